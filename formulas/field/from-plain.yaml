@@ -1,0 +1,7 @@
+summary: An integer, reduced modulo p, as an element
+inputs:
+  a: {plain: [x]}
+outputs:
+  r: [z]
+ops:
+  z: x

@@ -1,0 +1,8 @@
+summary: Field multiplication
+inputs:
+  a: [x]
+  b: [y]
+outputs:
+  r: [z]
+ops:
+  z: x*y

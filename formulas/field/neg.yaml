@@ -1,0 +1,7 @@
+summary: Field negation
+inputs:
+  a: [x]
+outputs:
+  r: [z]
+ops:
+  z: -x

@@ -1,0 +1,7 @@
+summary: An element as an integer below p
+inputs:
+  a: [x]
+outputs:
+  r: {plain: [z]}
+ops:
+  z: x

@@ -1,0 +1,1 @@
+"""Write a library, assemble it, link it, load it."""

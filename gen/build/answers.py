@@ -1,0 +1,32 @@
+"""Known answers for the harness, from Python's integers."""
+
+from random import Random
+from typing import NamedTuple
+
+from ..formula.evaluate import evaluate
+from ..formula.graph import BIT, INDEX
+from ..pipeline import Kernel
+
+
+class Answer(NamedTuple):
+    """One call of a curve's library. `result` is None if the call must be refused."""
+
+    label: str
+    function: str
+    operands: tuple[bytes, ...]
+    result: bytes | None
+
+
+def kernel_answers(kernel: Kernel, p: int) -> list[str]:
+    """Each is the inputs and then the outputs, in hex."""
+    formula, given, rng = kernel.request.formula, kernel.request.constants, Random(1)
+    arguments, answers = formula.arguments(given), []
+    for _ in range(2):
+        limits = ({BIT: 2, INDEX: 4}.get(group.kind, p) for group in arguments)
+        inputs = [[rng.randrange(limit) for _ in g.nodes] for g, limit in zip(arguments, limits, strict=True)]
+        constants = dict(given)
+        if len(arguments) > len(formula.inputs):
+            constants.update(zip(arguments[-1].members, inputs[-1], strict=True))
+        outputs = evaluate(formula, p, inputs[: len(formula.inputs)], constants)
+        answers.append(" ".join(f"{value:x}" for group in (*inputs, *outputs) for value in group))
+    return answers

@@ -1,0 +1,106 @@
+"""The library of a Kummer surface: which kernels it has, its encoding and its known answers."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+from ..curve.file import KummerCurve
+from ..errors import InputError, Where
+from ..formula.read import load_formula
+from ..pipeline import Compiled, Request
+from ..text import identifier
+from .answers import Answer
+from .library import Library
+
+_SUPPORT = ("ladder-start", "ladder-end", "to-ratios", "dbl", "dadd", "dbladd")
+_FIELD = ("add", "sub", "mul", "sqr", "inv")
+
+
+class KummerCoding:
+    """Points as x/y, x/z and x/t, and scalars, all little-endian."""
+
+    def __init__(self, curve: KummerCurve) -> None:
+        self.curve, self.surface = curve, curve.surface
+        self.field_bytes = (curve.p.bit_length() + 7) // 8
+        self.bytes = 3 * self.field_bytes
+        self.scalar_bits = curve.order.bit_length()
+        self.scalar_bytes = (self.scalar_bits + 7) // 8
+        self.generator = self.encode(curve.generator) or b""
+        self.identity = self.encode(curve.surface.thetas) or b""
+
+    def scalar(self, k: int) -> bytes:
+        return k.to_bytes(self.scalar_bytes, "little")
+
+    def pack(self, ratios: Sequence[int]) -> bytes:
+        return b"".join(ratio.to_bytes(self.field_bytes, "little") for ratio in ratios)
+
+    def encode(self, point: Sequence[int]) -> bytes | None:
+        ratios = self.surface.ratios(point)
+        return self.pack(ratios) if ratios else None
+
+    def from_coordinates(self, point: Sequence[int], where: Where) -> bytes:
+        if len(point) != 4:
+            raise InputError("a point of a Kummer surface is x,y,z,t", where)
+        if not self.surface.contains(point):
+            raise InputError("the point is not on the surface", where)
+        if (encoded := self.encode(point)) is None:
+            raise InputError("the encoding cannot hold a point with a zero coordinate", where)
+        return encoded
+
+    def to_coordinates(self, encoded: bytes) -> list[int]:
+        """Empty for the identity."""
+        size = self.field_bytes
+        ratios = [int.from_bytes(encoded[i : i + size], "little") for i in range(0, self.bytes, size)]
+        return [] if encoded == self.identity else [*self.surface.from_ratios(ratios)]
+
+    def answers(self) -> Iterator[Answer]:
+        curve, surface, rng = self.curve, self.surface, Random(2)
+        r, top, identity = curve.order, 1 << self.scalar_bits, self.identity
+
+        def both(label: str, k: int, point: Sequence[int]) -> Iterator[Answer]:
+            operands = self.scalar(k), self.encode(point) or b""
+            product = self.encode(surface.multiply(k % top, point))
+            shared = self.encode(surface.multiply(k % top * curve.cofactor, point))
+            yield Answer(label, "scalarmult", operands, product)
+            if product or curve.cofactor & (curve.cofactor - 1) == 0:
+                yield Answer(label, "dh", operands, None if shared == identity else shared)
+
+        edges = {"0": 0, "1": 1, "2": 2, "r - 2": r - 2, "r - 1": r - 1, "r": r}
+        for label, k in (edges | {"all ones": 256**self.scalar_bytes - 1}).items():
+            yield from both(f"scalar {label}", k, curve.generator)
+        for point in filter(None, (surface.random_point(rng) for _ in range(4))):
+            yield from both("a point of the curve or its twist", rng.randrange(top), point)
+        yield from both("the identity", rng.randrange(top), surface.thetas)
+        yield from both("a point of order 2", rng.randrange(top) | 1, surface.thetas[::-1])
+        k = self.scalar(rng.randrange(top))
+        x, y, z = surface.ratios(curve.generator) or ()
+        nearby = ((x, y, other % curve.p) for other in range(z + 1, z + 6))
+        off = [ratios for ratios in nearby if all(ratios) and not surface.contains(surface.from_ratios(ratios))]
+        refused = [("off the surface", ratios) for ratios in off[:1]]
+        refused += [("a zero coordinate", bad) for bad in ((0, y, z), (x, curve.p, z), (0, 0, 0))]
+        for label, ratios in refused:
+            for function in ("scalarmult", "dh"):
+                yield Answer(label, function, (k, self.pack(ratios)), None)
+
+
+def kummer_library(curve: KummerCurve) -> Library:
+    coding, constants = KummerCoding(curve), curve.surface.constants()
+    requests = [Request(load_formula("kummer/ladder"), constants, coding.scalar_bits)]
+    requests += [Request(load_formula(f"kummer/{name}"), constants, 0) for name in _SUPPORT]
+    requests += [Request(load_formula(f"field/{name}"), weight=0) for name in _FIELD]
+    doublings = (curve.cofactor & -curve.cofactor).bit_length() - 1
+    odd_cofactor = curve.cofactor >> doublings
+
+    def context(compiled: Compiled) -> dict[str, Any]:
+        return {
+            "curve": curve,
+            "coding": coding,
+            "warning": curve.warning,
+            "method": "Kummer ladder",
+            "doublings": doublings,
+            "odd_cofactor": odd_cofactor.to_bytes((odd_cofactor.bit_length() + 7) // 8, "little"),
+            "odd_cofactor_bits": odd_cofactor.bit_length(),
+            "answers": list(coding.answers()),
+        }
+
+    return Library(identifier(curve.name), curve.p, requests, curve.summary, "kummer", context)

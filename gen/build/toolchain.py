@@ -1,0 +1,53 @@
+"""Run the assembler, the C compiler and make."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import InputError
+
+_PACKAGES = {"nasm": "nasm", "make": "make", "ar": "binutils"}
+
+
+def tool(name: str) -> list[str]:
+    """The command for nasm, cc, ar or make. NASM, CC and AR in the environment override it."""
+    override = os.environ.get(name.upper(), "") if name != "make" else ""
+    command = shlex.split(override) or [name]
+    if not shutil.which(command[0]):
+        package = _PACKAGES.get(name, "gcc")
+        raise InputError(f"{command[0]} is not installed; on Debian or Ubuntu: apt-get install {package}")
+    return command
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="curvesmith-") as folder:
+        yield Path(folder)
+
+
+def run(command: Sequence[str], folder: Path) -> None:
+    # A make that called us must not pass its variables and job server on.
+    environment = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS")}
+    done = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
+    )
+    if done.returncode and "openssl/" in done.stderr:
+        raise InputError("the harness needs OpenSSL's headers; on Debian or Ubuntu: apt-get install libssl-dev")
+    if done.returncode:
+        raise InputError(f"{Path(command[0]).name} failed:\n{done.stderr.strip()}")
+
+
+def assemble(folder: Path, file: str, output: Path, *options: str) -> bytes:
+    run([*tool("nasm"), "-f", "elf64", *options, "-o", str(output), file], folder)
+    return output.read_bytes()
+
+
+def make(folder: Path, *targets: str) -> None:
+    for name in ("nasm", "cc", "ar"):
+        tool(name)
+    run([*tool("make"), "-s", f"-j{os.cpu_count() or 1}", *targets], folder)

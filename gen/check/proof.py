@@ -1,0 +1,129 @@
+"""Prove every function of a proof file, and state the contracts that were proved."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import gcd
+from typing import Any
+
+from flint import fmpz
+
+from .claims import Representation, WordProof
+from .failure import Refuted, need
+from .machine import Footprint, check_object
+from .objects import read_function
+
+VERSION = 1
+Json = Mapping[str, Any]
+
+
+class ProofFailure(Exception):
+    """`address` is None if the word program, and not the object, is at fault."""
+
+    def __init__(self, function: Json, refuted: Refuted) -> None:
+        super().__init__(str(refuted))
+        self.file: str = function["file"]
+        self.address = refuted.address
+        self.step: str | None = None if refuted.step is None else function["steps"][refuted.step]
+
+
+@dataclass(frozen=True)
+class Contract:
+    symbol: str
+    promises: list[tuple[str, str]]  # labelled lines
+    features: tuple[str, ...]
+    stack_bytes: int
+    code_bytes: int
+
+
+def representation(proof: Json) -> Representation:
+    return Representation(proof["prime"], proof["radix"], proof["bound"])
+
+
+def prove(proof: Json, objects: Mapping[str, bytes]) -> dict[str, Contract]:
+    """The contract of each kernel, by name. `objects` are by source file name."""
+    field = representation(proof)
+    word_proofs: dict[str, WordProof] = {}
+    routines: dict[str, Footprint] = {}
+    contracts: dict[str, Contract] = {}
+    for function in proof["functions"]:
+        try:
+            need(field.p > 2 and fmpz(field.p).is_probable_prime(), "the modulus is not an odd prime")
+            need(gcd(field.radix, field.p) == 1, "the radix is not invertible")
+            listed = contracts if "formula" in function else word_proofs
+            need(function["name"] not in listed, "it is listed twice")
+            words = WordProof(function, field, word_proofs)
+            words.prove()
+            code = read_function(objects[function["file"]], function["symbol"])
+            footprint = check_object(function, code, routines)
+        except Refuted as refuted:
+            raise ProofFailure(function, refuted) from None
+        if "formula" in function:
+            features = tuple(sorted(footprint.features, reverse=True))
+            lines = promises(function, field)
+            lines.append(("Needs", " and ".join(features) or "no extension of x86-64"))
+            sizes = footprint.stack_bytes, footprint.code_bytes
+            contracts[function["name"]] = Contract(function["symbol"], lines, features, *sizes)
+        else:
+            word_proofs[function["name"]], routines[function["symbol"]] = words, footprint
+    return contracts
+
+
+def field_promises(field: Representation) -> list[tuple[str, str]]:
+    held = "x" if field.radix == 1 else f"x * {describe_number(field.radix)}"
+    return [
+        ("Prime", f"p = {describe_number(field.p)}"),
+        ("Element", f"any integer <= {_describe_bound(field)} that is congruent to {held} modulo p"),
+    ]
+
+
+def promises(function: Json, field: Representation) -> list[tuple[str, str]]:
+    """What `prove` assumes of the inputs and shows of the outputs, in words."""
+    lines = []
+    for label, arguments in (("Output", function["outputs"]), ("Input", function["inputs"])):
+        lines += [(label, _describe_argument(a, field, label == "Output")) for a in arguments]
+    if function["carry"] is not None:
+        feeds = [
+            f"{output['name']} becomes {function['inputs'][group]['name']}"
+            for output, group in zip(function["outputs"], function["carry"], strict=True)
+        ]
+        feeds += [f"{function['inputs'][g]['name']} moves to its next entry" for g in function["stream"]]
+        lines.append(("Rounds", f"a public count; after each, {', '.join(feeds)}"))
+    overlap = "may overlap any input" if function["may_alias"] else "must not overlap an input"
+    lines.append(("Aliasing", f"an output {overlap}; outputs must not overlap each other"))
+    if "formula" in function:
+        digest = hashlib.sha256(json.dumps(function["formula"], sort_keys=True).encode())
+        lines.append(("Formula", f"sha256 {digest.hexdigest()[:32]}"))
+    return lines
+
+
+def _describe_argument(argument: Json, field: Representation, is_output: bool) -> str:
+    count, width = argument["count"], argument["width"]
+    words = f"{width} word{'s' * (width > 1)}"
+    kind = {
+        "field": f"element{'s' * (count > 1)} of {words}, <= {_describe_bound(field)}",
+        "plain": f"plain integer{'s' * (count > 1)} of {words}" + ", < p" * is_output,
+        "bit": "word, 0 or 1",
+        "index": "word, an index of any value",
+        "integer": f"integer of {words}",
+    }[argument["kind"]]
+    return f"{argument['name']}: {count} {kind}"
+
+
+def _describe_bound(field: Representation) -> str:
+    names = {field.p: "p", field.p - 1: "p - 1", 2 * field.p - 1: "2p - 1"}
+    return names.get(field.bound) or describe_number(field.bound)
+
+
+def describe_number(number: int) -> str:
+    """As a short signed sum of powers of two if there is one, else in hex."""
+    parts, rest = [], number
+    while abs(rest) >> 24 and len(parts) < 5:
+        bits = (abs(rest) * 3 // 2).bit_length() - 1
+        parts.append(f"{'+' if rest > 0 else '-'} 2^{bits}")
+        rest -= (1 if rest > 0 else -1) << bits
+    if abs(rest) >> 24:
+        return f"{number:#x}"
+    parts += [f"{'+' if rest > 0 else '-'} {abs(rest)}"] if rest else []
+    return " ".join(parts).removeprefix("+ ")

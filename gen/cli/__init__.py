@@ -1,0 +1,30 @@
+"""The command line: one module a command."""
+
+import os
+import sys
+
+import click
+
+from ..errors import CurvesmithError
+from . import bench, count, evaluate, gen, listing, mul, test, verify
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="curvesmith")
+def curvesmith() -> None:
+    """Compile curve formulas to proved, constant-time x86-64 assembly for any prime."""
+
+
+for _module in (listing, count, gen, evaluate, mul, test, bench, verify):
+    curvesmith.add_command(_module.command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        curvesmith.main(arguments, prog_name="curvesmith")
+    except CurvesmithError as error:
+        click.echo(str(error), err=True)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        click.echo(f"{os.fsdecode(error.filename or 'curvesmith')}: {error.strerror}", err=True)
+        sys.exit(2)

@@ -1,0 +1,33 @@
+"""curvesmith count"""
+
+from typing import Any
+
+import click
+
+from ..formula.count import count
+from ..pipeline import compile_formulas
+from .options import Settings, compiler_options, expand, json_option, load_formula
+from .output import print_json, print_table
+
+
+@click.command("count")
+@click.argument("names", metavar="FORMULA...", nargs=-1, required=True)
+@compiler_options()
+@json_option
+def command(names: tuple[str, ...], as_json: bool, **compiler: Any) -> None:
+    """Count the operations of formulas, side by side.
+
+    M is a product, S a squaring, D a product with a constant, a an addition and I an inversion.
+    With --prime, R counts the reductions of double-width values.
+    """
+    settings, labels = Settings(**compiler), expand(names)
+    requests = settings.requests([load_formula(name) for name in labels])
+    rows = []
+    for label, request in zip(labels, requests, strict=True):
+        row: dict[str, Any] = {"formula": label, **count(request.formula)}
+        if settings.prime is not None:
+            (kernel,) = compile_formulas([request], settings.p(), settings.options).kernels
+            code = kernel.function
+            row |= {"R": kernel.plan.reductions, "instructions": code.instructions, "spills": code.spills}
+        rows.append(row | {"published": request.formula.published})
+    (print_json if as_json else print_table)(rows)

@@ -1,0 +1,55 @@
+"""curvesmith gen"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..build.folder import publish
+from ..build.library import Generated, generate
+from . import options
+from .output import explanations, print_explanations, print_json, progress
+
+
+def generate_all(targets: Sequence[str], name: str | None, out: Path, compiler: dict[str, Any]) -> list[Generated]:
+    """Nothing is written until every target is proved."""
+    settings, done = options.Settings(**compiler), []
+    for library in options.libraries(targets, name, settings):
+        done.append(generate(library, settings.options))
+        progress(f"{library.name}: {len(done[-1].contracts)} kernels proved; {done[-1].compiled.field.description}")
+    for generated in done:
+        publish(out / generated.library.name, generated.files)
+    return done
+
+
+@click.command("gen")
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@options.compiler_options()
+@options.output_option("out", "Write DIR/<name>/.  [default: out]")
+@options.name_option
+@options.explain_option
+@options.json_option
+def command(targets: tuple[str, ...], out: Path, name: str | None, explain: bool, as_json: bool, **compiler: Any) -> None:
+    """Compile formulas or curves, prove the code, and write it with a header, harness and Makefile."""
+    done = generate_all(targets, name, out, compiler)
+    if as_json:
+        print_json([_report(generated, out) | ({"explain": explanations(generated)} if explain else {}) for generated in done])
+        return
+    if explain:
+        print_explanations(done)
+    for generated in done:
+        click.echo(out / generated.library.name)
+
+
+def _report(generated: Generated, out: Path) -> dict[str, Any]:
+    field = generated.compiled.field
+    return {
+        "name": generated.library.name,
+        "folder": str(out / generated.library.name),
+        "prime": str(field.p),
+        "reduction": field.reduction,
+        "radix": str(field.radix),
+        "bound": str(field.bound),
+        "kernels": [contract.symbol for contract in generated.contracts.values()],
+    }

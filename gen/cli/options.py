@@ -1,0 +1,138 @@
+"""Options that several commands share, and the targets that they name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ..build.curves import curve_library
+from ..build.library import Library, formula_library
+from ..curve.file import Curve, is_curve_file, read_curve
+from ..errors import InputError, Where, quote, suggest
+from ..field.prime import REDUCTIONS, check_prime
+from ..formula import catalog, document
+from ..formula.expression import read_name, read_number
+from ..formula.graph import Formula
+from ..formula.read import read_formula
+from ..pipeline import Options, Request
+from ..x64.cpus import CPUS, DEFAULT_CPU, cpu_named
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+name_option = click.option("--name", metavar="NAME", help="Put the targets in one library of this name.")
+explain_option = click.option("--explain", is_flag=True, help="Show each value's bound and reductions.")
+
+
+def output_option(default: str | None, text: str) -> Callable[[Command], Command]:
+    return click.option("-o", "--out", default=default, type=click.Path(path_type=Path), metavar="DIR", help=text)
+
+
+def compiler_options(cpu: str = DEFAULT_CPU, for_formulas: bool = True) -> Callable[[Command], Command]:
+    options = [
+        click.option("--reduction", type=click.Choice(REDUCTIONS), help="Instead of the cheapest."),
+        click.option("--eager", is_flag=True, help="Reduce after every operation."),
+        click.option("--cpu", type=click.Choice([*CPUS, "native"]), default=cpu, show_default=True, help="The CPU model to schedule for."),
+    ]
+    if for_formulas:
+        options[:0] = [
+            click.option("--prime", metavar="P", help="An odd prime, such as 2^127-1."),
+            click.option("--set", "assignments", multiple=True, metavar="c=V", help="Give a constant a value."),
+        ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The values of `compiler_options`."""
+
+    reduction: str | None
+    eager: bool
+    cpu: str
+    prime: str | None = None
+    assignments: Sequence[str] = ()
+
+    @property
+    def options(self) -> Options:
+        return Options(self.reduction, self.eager, cpu_named(self.cpu))
+
+    def p(self) -> int:
+        if self.prime is None:
+            raise InputError("a formula needs a prime: give --prime, such as --prime '2^127-1'")
+        return check_prime(read_number(self.prime, Where("--prime")), Where("--prime"))
+
+    def requests(self, formulas: Sequence[Formula]) -> list[Request]:
+        where, known = Where("--set"), {name for formula in formulas for name in formula.constants}
+        texts = read_assignments(self.assignments, where)
+        for name in texts.keys() - known:
+            raise InputError(f"{quote(name)} is not a constant of the formula{suggest(name, known)}", where)
+        values = {name: read_field_value(text, self.p(), where) for name, text in texts.items()}
+        return [Request(formula, values) for formula in formulas]
+
+
+def read_assignments(assignments: Sequence[str], where: Where) -> dict[str, str]:
+    texts = {}
+    for assignment in assignments:
+        text, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"expected name=value, but found {quote(assignment)}", where)
+        if (name := read_name(text, where)) in texts:
+            raise InputError(f"{quote(name)} is given twice", where)
+        texts[name] = value
+    return texts
+
+
+def read_field_value(text: str, p: int, where: Where) -> int:
+    return read_number(text, where) % p
+
+
+def load_target(name: str) -> Formula | Curve:
+    path, label = catalog.locate(name, catalog.formula_names() | catalog.builtin_curves())
+    root = document.load(path, label)
+    return read_curve(root, path) if is_curve_file(root) else read_formula(root, path)
+
+
+def expand(names: Sequence[str]) -> list[str]:
+    """Wildcards match the built-ins."""
+    builtins = [*catalog.builtin_formulas(), *catalog.builtin_curves()]
+    found = []
+    for name in names:
+        is_pattern = any(sign in name for sign in "*?")
+        matches = [b for b in builtins if fnmatch(b, name) or fnmatch(b, f"*/{name}")]
+        found += (matches if is_pattern else []) or [name]
+    return list(dict.fromkeys(found))
+
+
+def load_formula(name: str) -> Formula:
+    target = load_target(name)
+    if isinstance(target, Curve):
+        raise InputError(f"{quote(name)} is a curve, and this command takes formulas")
+    return target
+
+
+def libraries(names: Sequence[str], name: str | None, settings: Settings) -> list[Library]:
+    targets = [load_target(target) for target in expand(names)]
+    formulas = [target for target in targets if isinstance(target, Formula)]
+    curves = [target for target in targets if isinstance(target, Curve)]
+    if not formulas and (settings.assignments or (settings.prime and any(settings.p() != c.p for c in curves))):
+        raise InputError("a curve has its own prime and constants; --prime and --set are for formulas")
+    if name and curves and len(targets) > 1:
+        raise InputError("a library holds one curve, or formulas only", Where("--name"))
+    found = [curve_library(replace(curve, name=name or curve.name)) for curve in curves]
+    if formulas:
+        requests = settings.requests(formulas)
+        batches = [(name, requests)] if name else [(r.formula.name, [r]) for r in requests]
+        found += [formula_library(label, settings.p(), batch) for label, batch in batches]
+    taken = [library.name for library in found]
+    for twice in (label for label in taken if taken.count(label) > 1):
+        raise InputError(f"two targets would both be named {quote(twice)}; rename one file")
+    return found

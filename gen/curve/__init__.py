@@ -1,0 +1,1 @@
+"""The mathematics: Cantor's algorithm, Kummer surfaces, curve files, group-law checks."""

@@ -1,0 +1,114 @@
+"""Curve files. Their numbers are verified on loading."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from ..errors import quote, suggest
+from ..field.prime import check_prime, is_prime
+from ..formula.document import Item
+from ..formula.expression import read_number
+from .jacobian import fits_hasse_weil
+from .kummer import Point, Surface
+
+_COMMON = ("family", "prime", "order", "cofactor", "generator")
+_TEXTS = ("summary", "source")
+# A twist whose largest subgroup is this many bits smaller than the curve's counts as weak.
+TWIST_MARGIN_BITS = 16
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    family: str
+    summary: str
+    source: str
+    p: int
+    order: int  # of the generator; a prime
+    cofactor: int
+
+
+@dataclass(frozen=True)
+class KummerCurve(Curve):
+    surface: Surface
+    generator: Point
+    twist_order: int | None  # the largest prime factor
+
+    @property
+    def warning(self) -> str:
+        if self.twist_order is None:
+            return "Its twist order is not given, so it may not be twist-secure."
+        bits = self.twist_order.bit_length()
+        if bits + TWIST_MARGIN_BITS >= self.order.bit_length():
+            return ""
+        return (
+            f"This surface is NOT twist-secure: the largest prime factor of the twist's order has "
+            f"{bits} bits. A peer who sends points of the twist can recover a reused secret key."
+        )
+
+
+def is_curve_file(root: Item) -> bool:
+    keys = root.value if isinstance(root.value, dict) else {}
+    return "ops" not in keys and ("family" in keys or "generator" in keys)
+
+
+def number(item: Item, what: str) -> int:
+    return read_number(item.text(what), item.where)
+
+
+def numbers(item: Item, what: str, count: int) -> list[int]:
+    if len(item.items(what)) != count:
+        raise item.fail(f"{what} must be a list of {count} numbers")
+    return [number(entry, f"each entry of {what}") for entry in item.items(what)]
+
+
+def _orders(keys: dict[str, Item], p: int, genus: int) -> tuple[int, int]:
+    order, cofactor = number(keys["order"], "'order'"), number(keys["cofactor"], "'cofactor'")
+    if not is_prime(order) or order == 2:
+        raise keys["order"].fail("'order' must be an odd prime; the rest goes in 'cofactor'")
+    if cofactor < 1 or not fits_hasse_weil(order * cofactor, p, genus):
+        raise keys["cofactor"].fail("order * cofactor is outside the Hasse-Weil interval")
+    return order, cofactor
+
+
+def common_fields(keys: dict[str, Item], path: Path, genus: int) -> Curve:
+    p = check_prime(number(keys["prime"], "'prime'"), keys["prime"].where)
+    summary, source = (keys[key].text(f"'{key}'") if key in keys else "" for key in _TEXTS)
+    return Curve(path.stem, keys["family"].text("'family'"), summary, source, p, *_orders(keys, p, genus))
+
+
+def _read_kummer(root: Item, path: Path) -> KummerCurve:
+    required = (*_COMMON, "thetas")
+    keys = root.mapping("a Kummer curve", (*required, *_TEXTS, "twist"), required)
+    curve = common_fields(keys, path, genus=2)
+    surface = Surface(curve.p, numbers(keys["thetas"], "'thetas'", 4))
+    if surface.is_degenerate():
+        raise keys["thetas"].fail("these thetas give a degenerate surface")
+    generator = tuple(x % curve.p for x in numbers(keys["generator"], "'generator'", 4))
+    if not surface.contains(generator) or 0 in generator:
+        raise keys["generator"].fail("the generator is off the surface, or has a zero coordinate")
+
+    def kills(k: int, point: Point) -> bool:
+        return surface.same(surface.multiply(k, point), surface.thetas)
+
+    if kills(1, generator) or not kills(curve.order, generator):
+        raise keys["order"].fail("the generator does not have this order")
+    rng, size = Random(0), curve.order * curve.cofactor
+    samples = list(filter(None, (surface.random_point(rng) for _ in range(12))))
+    twist_order = None
+    if "twist" in keys:
+        names = ("order", "cofactor")
+        twist_order, cofactor = _orders(keys["twist"].mapping("'twist'", names, names), curve.p, 2)
+        if not all(kills(size, x) or kills(twist_order * cofactor, x) for x in samples):
+            raise keys["twist"].fail("some points have the order of neither the curve nor this twist")
+    return KummerCurve(**vars(curve), surface=surface, generator=generator, twist_order=twist_order)
+
+
+def read_curve(root: Item, path: Path) -> Curve:
+    item = root.mapping("a curve", required=["family"])["family"]
+    readers = {"kummer": _read_kummer}
+    family = item.text("'family'")
+    if family not in readers:
+        hint = suggest(family, readers) or f"; the families are {', '.join(readers)}"
+        raise item.fail(f"{quote(family)} is not a family of curves{hint}")
+    return readers[family](root, path)

@@ -1,0 +1,1 @@
+"""What a prime allows: representations, and ways to reduce."""

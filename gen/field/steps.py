@@ -1,0 +1,175 @@
+"""The steps that a reduction is made of: what each does to a bound, and what it costs.
+
+Each keeps the value modulo p, except that a Montgomery step divides it by the radix.
+"""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .prime import Field
+from .span import WORD, WORD_MAX, Span, to_words
+
+# Up to this many words, Montgomery rounds run over the whole product and not its lower half.
+WHOLE_PRODUCT_WORDS = 2
+
+
+class Step(NamedTuple):
+    """offset      add `number`, a multiple of p
+    lift        add that multiple if the value is negative
+    subtract    subtract that multiple if the value reaches it
+    fold        replace 2^number by its residue
+    estimate    subtract a multiple of p, estimated from the bits above 2^number (Barrett)
+    montgomery  divide by the radix
+    """
+
+    kind: str
+    number: int = 0
+
+
+class Route(NamedTuple):
+    cost: float
+    span: Span
+    wide: bool  # still carries a second factor of the Montgomery radix
+    steps: tuple[Step, ...]
+
+
+def estimate_constants(p: int, shift: int) -> tuple[int, int]:
+    """The multiple of p that an estimate step subtracts, and its one-word reciprocal."""
+    multiple = p << max(0, shift - p.bit_length() + 1)
+    return multiple, (1 << (WORD + shift)) // multiple
+
+
+def montgomery_round(p: int, hi: int) -> int:
+    return (hi + WORD_MAX * p) >> WORD
+
+
+def after(field: Field, step: Step, span: Span) -> Span:
+    (lo, hi), number, p = span, step.number, field.p
+    if step.kind == "offset":
+        return Span(0, hi + number)
+    if step.kind == "lift":
+        return Span(min(lo + number, 0), max(hi, number - 1))
+    if step.kind == "subtract":
+        return Span(0, max(number - 1, hi - number))
+    if step.kind == "fold":
+        top, mask, residue = hi >> number, (1 << number) - 1, pow(2, number, p)
+        return Span(0, max((hi & mask) + residue * top, mask + residue * (top - 1)))
+    if step.kind == "estimate":
+        multiple, reciprocal = estimate_constants(p, number)
+        error = ((1 << (WORD + number)) - multiple * reciprocal) * (hi >> number)
+        return Span(0, (1 << number) - 1 + ((error + multiple * WORD_MAX) >> WORD))
+    upper = 0
+    if field.words > WHOLE_PRODUCT_WORDS:
+        upper, hi = hi // field.radix, min(hi, field.radix - 1)
+    for _ in range(field.words):
+        hi = montgomery_round(p, hi)
+    return Span(0, hi + upper)
+
+
+def cheap_lift_bit(span: Span, multiple: int) -> int | None:
+    """The position s of the sign, if it is at hand as a flag and the multiple is 2^s - word."""
+    for bit in (WORD * (span.words - 1), WORD * span.words - 1):
+        if -(1 << bit) <= span.lo and span.hi < 1 << bit and 0 < (1 << bit) - multiple <= WORD_MAX:
+            return bit
+    return None
+
+
+def _ceil_multiple(value: int, unit: int) -> int:
+    return -(-value // unit) * unit
+
+
+class Reducer:
+    """Finds the cheapest steps from a bound to each smaller one. Costs are in additions."""
+
+    def __init__(self, field: Field, multiply_cost: float) -> None:
+        self.field = field
+        self.multiply = multiply_cost
+        self.known: dict[tuple[Span, bool], list[Route]] = {}
+        p = field.p
+        friendly = field.reduction == "friendly"
+        row = self.row_cost(to_words((p + 1) >> WORD if friendly else p))
+        self.rounds_cost = field.words * (row + (p & WORD_MAX == 1 if friendly else 3))
+
+    def row_cost(self, constants: list[int]) -> float:
+        products = (2 if c & (c - 1) == 0 else self.multiply for c in constants if c > 1)
+        return sum(products) + sum(c > 0 for c in constants) + len(constants)
+
+    def routes(self, span: Span, wide: bool) -> list[Route]:
+        """By rising cost, every route that no cheaper one beats. The last ends below p."""
+        if (span, wide) not in self.known:
+            self.known[span, wide] = list(self.search(Route(0, span, wide, ())))
+        return self.known[span, wide]
+
+    def search(self, start: Route) -> Iterator[Route]:
+        queue, narrowest = [start], dict[tuple[bool, bool], int]()
+        while True:
+            route = heapq.heappop(queue)
+            span = route.span
+            phase, size = (route.wide, span.signed), span.hi - min(span.lo, 0)
+            if phase in narrowest and size >= narrowest[phase]:
+                continue
+            narrowest[phase] = size
+            yield route
+            if phase == (False, False) and span.hi < self.field.p:
+                return
+            for step in self.options(span, route.wide):
+                result = after(self.field, step, span)
+                cost = route.cost + self.cost(step, span, result)
+                wide = route.wide and step.kind != "montgomery"
+                heapq.heappush(queue, Route(cost, result, wide, (*route.steps, step)))
+
+    def options(self, span: Span, wide: bool) -> Iterator[Step]:
+        p, bits, words = self.field.p, self.field.p.bit_length(), self.field.words
+        if span.signed:
+            # A multiple with zero low words is cheaper to add, but may be much too large.
+            skip = max(0, (span.lo.bit_length() - bits) // WORD)
+            for unit in (p << (WORD * skip), p << (WORD * (skip + 1)))[: 1 + (span.words > words + 1)]:
+                yield Step("offset", _ceil_multiple(-span.lo, unit))
+                yield Step("lift", _ceil_multiple(-span.lo, unit))
+            if not wide and p < -span.lo <= 2 * p:
+                yield Step("lift", p)
+        elif wide:
+            yield Step("montgomery")
+        else:
+            for shift in sorted({bits, WORD * words}):
+                if span.hi >> shift and pow(2, shift, p).bit_length() < shift - 1:
+                    yield Step("fold", shift)
+            yield Step("subtract", _ceil_multiple(span.hi // 2, p) or p)
+            if span.hi >= 2 * p:
+                yield Step("subtract", span.hi // 2 // p * p)
+            if span.hi > 4 * p:
+                shift = max(0, span.hi.bit_length() - 60)
+                aligned = _ceil_multiple(shift, WORD)
+                yield Step("estimate", aligned if aligned <= bits - 5 else shift)
+
+    def cost(self, step: Step, span: Span, result: Span) -> float:
+        width, number = result.words, step.number
+        if step.kind == "montgomery":
+            return self.rounds_cost + width
+        if step.kind == "subtract":
+            return span.words + 1.5 * width
+        if step.kind in ("offset", "lift"):
+            used = width - ((number & -number).bit_length() - 1) // WORD
+            if step.kind == "offset":
+                return used + 2 * (width > span.words)
+            if (bit := cheap_lift_bit(span, number)) is not None:
+                return width + (1.5 if bit % WORD else 0) + ((1 << bit) - number > 1)
+            return 1 + 2.5 * used
+        high = Span(0, span.hi >> number)
+        split = {0: 0, WORD - 1: 1.5 + high.words * (high.hi > 1)}.get(number % WORD, 1 + 3 * high.words)
+        if step.kind == "estimate":
+            return split + 1 + self.multiply + width * (self.multiply + 2)
+        residue = Span(0, pow(2, number, self.field.p))
+        if residue.hi == 1:
+            product: float = 0
+        elif high.hi == 1:
+            product = 1.5 * residue.words
+        elif residue.hi == 2:
+            product = high.times(2).words
+        elif high.hi * residue.hi <= WORD_MAX:
+            product = 1.5
+        else:
+            product = high.words * residue.words * (self.multiply + 1) + 1
+            product += (residue.words - 1) * (high.words + 2)
+        return split + product + width

@@ -1,0 +1,1 @@
+"""Formula files: read, evaluate, count and specialise op graphs."""

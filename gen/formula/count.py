@@ -1,0 +1,53 @@
+"""Operation counts of a formula as it is written."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from .chain import addition_chain
+from .graph import Formula, Node
+
+KINDS = ("M", "S", "D", "a", "I")
+LARGEST_BY_ADDITIONS = 16
+
+
+def count(formula: Formula) -> dict[str, int]:
+    """M products, S squarings, D products with a constant, a additions and I inversions."""
+    nodes = formula.nodes
+    live = {node for group in formula.outputs for node in group.nodes}
+    for position in reversed(range(len(nodes))):
+        if position in live:
+            live.update(nodes[position].args)
+    fixed: set[int] = set()
+    total: Counter[str] = Counter()
+    for position, node in enumerate(nodes):
+        if node.op != "input" and fixed.issuperset(node.args):
+            fixed.add(position)
+        elif position not in live:
+            continue
+        elif node.op in ("add", "sub", "neg"):
+            total["a"] += 1
+        elif node.op == "inv":
+            total["I"] += 1
+        elif node.op == "pow" and node.number:
+            for link in addition_chain(node.number):
+                total.update(S=link.squarings, M=int(link.factor > 0))
+        elif node.op == "mul":
+            constant = next((nodes[arg] for arg in node.args if arg in fixed), None)
+            total.update(_scaling(constant, nodes) if constant else {"M": 1})
+    return {kind: total[kind] for kind in KINDS}
+
+
+def _scaling(constant: Node, nodes: tuple[Node, ...]) -> dict[str, int]:
+    while constant.op == "neg":
+        constant = nodes[constant.args[0]]
+    if constant.op == "inv" and (divisor := nodes[constant.args[0]]).op == "literal":
+        return {"a": divisor.number // 2} if divisor.number in (1, 2, 4) else {"D": 1}
+    if constant.op == "literal" and abs(constant.number) <= LARGEST_BY_ADDITIONS:
+        return {"a": max(constant.number.bit_length() + constant.number.bit_count() - 2, 0)}
+    return {"D": 1}
+
+
+def describe(counts: Mapping[str, int]) -> str:
+    """Such as 'I + 8M + 2S'."""
+    parts = [f"{counts[kind]}{kind}" for kind in "IMSDa" if counts[kind]]
+    return " + ".join("I" if part == "1I" else part for part in parts) or "no arithmetic"

@@ -1,0 +1,170 @@
+"""YAML files as trees of text with line numbers. No scalar is ever retyped."""
+
+import codecs
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from ..errors import InputError, Where, quote, suggest
+
+MAX_FILE_BYTES = 1 << 20
+MAX_NESTING = 100
+MAX_ITEMS = 200_000
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Spaces that arrive with text pasted from a paper or a web page.
+_SPACES = str.maketrans(
+    dict.fromkeys("\u00a0\u2002\u2003\u2009\u200a\u202f", " ") | dict.fromkeys("\u200b\ufeff", "")
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A scalar, list or mapping. A mapping's entries stand at the line of their key."""
+
+    value: "str | list[Item] | dict[str, Item]"
+    where: Where
+    size: int = 1  # with aliases expanded
+
+    def fail(self, cause: str) -> InputError:
+        return InputError(cause, self.where)
+
+    def text(self, what: str) -> str:
+        if not isinstance(self.value, str):
+            raise self.fail(f"{what} must be a single value, not a list or mapping")
+        return self.value
+
+    def items(self, what: str) -> "list[Item]":
+        if self.value == "":
+            return []
+        if not isinstance(self.value, list):
+            raise self.fail(f"{what} must be a list, such as [a, b]")
+        return self.value
+
+    def mapping(
+        self, what: str, known: Collection[str] | None = None, required: Collection[str] = ()
+    ) -> "dict[str, Item]":
+        entries = {} if self.value == "" else self.value
+        if not isinstance(entries, dict):
+            raise self.fail(f"{what} must be a mapping, with one 'name: value' a line")
+        for key, entry in entries.items():
+            if known is not None and key not in known:
+                hint = suggest(key, known) or f"; the keys are {', '.join(known)}"
+                raise entry.fail(f"unknown key {quote(key)} in {what}{hint}")
+        for key in required:
+            if key not in entries:
+                raise self.fail(f"{what} has no '{key}'")
+        return entries
+
+
+def read_text(path: Path, label: str, limit: int | None = MAX_FILE_BYTES) -> str:
+    """The file's text in whichever encoding an editor is likely to have saved it."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(-1 if limit is None else limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", Where(label)) from None
+    if limit is not None and len(data) > limit:
+        raise InputError("the file is larger than the limit of 1 MB", Where(label))
+    return decode(data, label)
+
+
+def decode(data: bytes, label: str) -> str:
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "")
+    if not encoding and 0 in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        try:
+            text = data.decode(encoding or "cp1252")
+        except UnicodeDecodeError:
+            where = Where(label, data.count(b"\n", 0, error.start) + 1)
+            raise InputError("this is not UTF-8 or UTF-16 text", where) from None
+    return text.translate(_SPACES).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def load(path: Path, label: str) -> Item:
+    return parse(read_text(path, label), label)
+
+
+def parse(text: str, label: str) -> Item:
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        return _Composer(yaml.parse(text, loader), label).document()
+    except yaml.MarkedYAMLError as error:
+        marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
+        line = min(marks[0], len(text.rstrip().split("\n")))
+        cause = f"broken YAML: {error.problem}"
+        if marks[-1] != line:
+            cause += f" ({error.context} that starts on line {marks[-1]})"
+        if text.split("\n")[line - 1].lstrip(" ").startswith("\t"):
+            cause += "; indent with spaces, not tabs"
+        raise InputError(cause, Where(label, line)) from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(int(error.character))), 0)) + 1
+        raise InputError("broken YAML: a control character", Where(label, line)) from None
+
+
+class _Composer:
+    def __init__(self, events: Iterator[yaml.Event], label: str) -> None:
+        self.events = events
+        self.label = label
+        self.anchors: dict[str, Item] = {}
+
+    def document(self) -> Item:
+        root = None
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                item = self.item(event, 0)
+                if item.value == "":
+                    continue
+                if root is not None:
+                    raise item.fail("a second YAML document; a file holds one")
+                root = item
+        if root is None:
+            raise InputError("the file is empty", Where(self.label, 1))
+        return root
+
+    def item(self, event: yaml.NodeEvent, depth: int) -> Item:
+        where = Where(self.label, event.start_mark.line + 1 if event.start_mark else 0)
+        if depth > MAX_NESTING:
+            raise InputError(f"nesting is deeper than the limit of {MAX_NESTING}", where)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise InputError(f"broken YAML: the alias *{event.anchor} is not defined", where)
+            return self.anchors[event.anchor]
+        if isinstance(event, yaml.ScalarEvent):
+            item = Item(event.value, where)
+        else:
+            children = list(self.children(depth + 1))
+            size = 1 + sum(child.size for child in children)
+            if size > MAX_ITEMS:
+                raise InputError(f"more than {MAX_ITEMS:,} items once aliases are expanded", where)
+            is_mapping = isinstance(event, yaml.MappingStartEvent)
+            item = Item(_pair_up(children) if is_mapping else children, where, size)
+        if event.anchor:
+            self.anchors[event.anchor] = item
+        return item
+
+    def children(self, depth: int) -> Iterator[Item]:
+        while isinstance(event := next(self.events), yaml.NodeEvent):
+            yield self.item(event, depth)
+
+
+def _pair_up(children: list[Item]) -> dict[str, Item]:
+    entries: dict[str, Item] = {}
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        name = key.text("a key")
+        if name in entries:
+            first = entries[name].where.line
+            raise key.fail(f"{quote(name)} is defined twice, first on line {first}")
+        entries[name] = Item(value.value, key.where, value.size)
+    return entries

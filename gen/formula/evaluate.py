@@ -1,0 +1,65 @@
+"""What a formula means: its value on Python integers."""
+
+from collections.abc import Mapping, Sequence
+
+from flint import fmpz
+
+from .graph import Formula
+
+
+def even_root(x: int, p: int) -> int:
+    """The even square root of x, or 0 if x is not a square."""
+    if pow(x, (p - 1) // 2, p) != 1:
+        return 0
+    root = int(fmpz(x).sqrtmod(p))
+    return p - root if root & 1 else root
+
+
+def apply(op: str, args: Sequence[int], number: int, p: int) -> int:
+    """One operation on reduced operands."""
+    match op, *args:
+        case ("literal",):
+            return number % p
+        case "add", x, y:
+            return (x + y) % p
+        case "sub", x, y:
+            return (x - y) % p
+        case "neg", x:
+            return -x % p
+        case ("mul" | "and"), x, y:
+            return x * y % p
+        case "pow", x:
+            return pow(x, number, p)
+        case "inv", x:
+            return pow(x, -1, p) if x else 0
+        case "sqrt", x:
+            return even_root(x, p)
+        case "select", bit, x, y:
+            return x if bit else y
+        case "lookup", index, *rows:
+            return rows[min(index, len(rows) - 1)]
+        case ("iszero" | "not"), x:
+            return int(x == 0)
+        case "isodd", x:
+            return x & 1
+        case "or", x, y:
+            return x | y
+        case "xor", x, y:
+            return x ^ y
+    raise ValueError(f"unknown operation {op}")
+
+
+def evaluate(
+    formula: Formula, p: int, inputs: Sequence[Sequence[int]], constants: Mapping[str, int]
+) -> list[list[int]]:
+    """The output groups for these input groups; of a loop, one round."""
+    given = {node: constants[name] for name, node in formula.constants.items()}
+    for group, values in zip(formula.inputs, inputs, strict=True):
+        given.update(zip(group.nodes, values, strict=True))
+    results: list[int] = []
+    for position, node in enumerate(formula.nodes):
+        if position in given:
+            results.append(given[position] if node.type == "index" else given[position] % p)
+        else:
+            results.append(apply(node.op, [results[arg] for arg in node.args], node.number, p))
+    return [[results[node] for node in group.nodes] for group in formula.outputs]

@@ -1,0 +1,243 @@
+"""Read a formula file into an op graph."""
+
+from pathlib import Path
+
+import networkx
+
+from ..errors import InputError, Where, quote, suggest
+from . import catalog, document
+from .assemble import FUNCTIONS, MAX_OPERATIONS, Assembler
+from .document import Item
+from .expression import Term, parse, read_name, read_number
+from .graph import BIT, CONSTANTS, FIELD, INDEX, PLAIN, Annotation, Formula, Group, Loop
+
+MAX_GROUPS = 64
+_REQUIRED = ("inputs", "outputs", "ops")
+_TEXTS = ("summary", "source", "published", "fails")
+KEYS = (*_REQUIRED, *_TEXTS, "constants", "uses", "lazy", "eager", "computes", "loop")
+
+# Formulas by resolved path; None marks one that is still being read.
+_Seen = dict[Path, Formula | None]
+
+
+def load_formula(name: str) -> Formula:
+    """A built-in formula, or the one in a file."""
+    path, label = catalog.locate(name, catalog.formula_names())
+    return read_formula(document.load(path, label), path)
+
+
+def parse_formula(text: str, name: str) -> Formula:
+    return read_formula(document.parse(text, f"{name}.yaml"), Path(f"{name}.yaml"))
+
+
+def read_formula(root: Item, path: Path) -> Formula:
+    return _Reader(root, path, {path.resolve(): None}).formula()
+
+
+class _Reader:
+    def __init__(self, root: Item, path: Path, seen: _Seen) -> None:
+        self.path = path
+        self.file = root.where.file
+        self.keys = root.mapping("a formula", KEYS, _REQUIRED)
+        self.seen = seen
+        self.defined: dict[str, Where] = {}
+        self.graph = Assembler(self.read_uses())
+
+    def formula(self) -> Formula:
+        inputs = [self.input_group(name, item) for name, item in self.groups("inputs")]
+        for item in self.optional("constants").items("'constants'"):
+            name = self.declare(item.text("a constant"), item.where)
+            self.graph.scope[name] = (self.graph.constant(name, item.where),)
+        definitions = self.read_ops()
+        for group in inputs:
+            if group.name not in self.defined and group.name not in self.graph.tables:
+                self.graph.scope[group.name] = group.nodes
+        self.define_in_order(definitions)
+        outputs = [self.output_group(name, item) for name, item in self.groups("outputs")]
+        if not outputs:
+            raise self.keys["outputs"].fail("a formula needs at least one output")
+        self.read_annotations()
+        summary, source, published, fails = (self.optional(k).text(f"'{k}'") for k in _TEXTS)
+        return Formula(
+            name=self.path.stem,
+            file=self.file,
+            nodes=tuple(self.graph.nodes),
+            inputs=tuple(inputs),
+            outputs=tuple(outputs),
+            constants=self.graph.constants,
+            annotations=tuple(self.graph.annotations),
+            loop=self.read_loop(inputs, outputs),
+            summary=summary,
+            source=source,
+            published=published,
+            fails=fails,
+            computes=self.keys.get("computes"),
+        )
+
+    def optional(self, key: str) -> Item:
+        return self.keys.get(key, Item("", Where(self.file)))
+
+    def declare(self, text: str, where: Where) -> str:
+        name = read_name(text, where)
+        if name in self.defined:
+            first = self.defined[name].line
+            raise InputError(f"{quote(name)} is defined twice, first on line {first}", where)
+        self.defined[name] = where
+        return name
+
+    def undefined(self, name: str, where: Where) -> InputError:
+        return InputError(f"{quote(name)} is not defined{suggest(name, self.defined)}", where)
+
+    def single(self, item: Item) -> tuple[str, int]:
+        name = read_name(item.text("a name"), item.where)
+        if name not in self.defined or name not in self.graph.scope:
+            raise self.undefined(name, item.where)
+        return name, self.graph.scope[name][0]
+
+    def read_uses(self) -> dict[str, Formula]:
+        used = {}
+        for alias, item in self.optional("uses").mapping("'uses'").items():
+            if alias in FUNCTIONS:
+                raise item.fail(f"{quote(alias)} is a built-in function; choose another name")
+            names = catalog.formula_names()
+            path, label = catalog.locate(item.text("a formula"), names, self.path.parent, item.where)
+            key = path.resolve()
+            if key not in self.seen:
+                if list(self.seen.values()).count(None) > document.MAX_NESTING:
+                    raise item.fail(f"nesting is deeper than the limit of {document.MAX_NESTING}")
+                self.seen[key] = None
+                self.seen[key] = _Reader(document.load(path, label), path, self.seen).formula()
+            if (formula := self.seen[key]) is None:
+                raise item.fail(f"a cycle: {quote(label)} ends up using itself")
+            used[read_name(alias, item.where)] = formula
+        return used
+
+    def groups(self, key: str) -> list[tuple[str, Item]]:
+        entries = self.keys[key].mapping(f"'{key}'")
+        if len(entries) > MAX_GROUPS:
+            raise self.keys[key].fail(f"more than the limit of {MAX_GROUPS} groups")
+        groups: dict[str, Item] = {}
+        for text, item in entries.items():
+            name = read_name(text, item.where)
+            if name in groups or name == CONSTANTS:
+                raise item.fail(f"the group name {quote(name)} is taken")
+            groups[name] = item
+        return list(groups.items())
+
+    def members(self, name: str, item: Item) -> tuple[str, list[Item]]:
+        if item.value in (BIT, INDEX):
+            return str(item.value), [Item(name, item.where)]
+        if isinstance(item.value, str):
+            raise item.fail(f"{quote(name)} must be a list of names such as [x, y], or bit or index")
+        kind = FIELD
+        if isinstance(item.value, dict):
+            kind, item = PLAIN, item.mapping(quote(name), [PLAIN], [PLAIN])[PLAIN]
+        if not item.items(quote(name)):
+            raise item.fail(f"the group {quote(name)} is empty")
+        return kind, item.items(quote(name))
+
+    def input_group(self, name: str, item: Item) -> Group:
+        if isinstance(item.value, dict) and PLAIN not in item.value:
+            return self.table(name, item)
+        kind, members = self.members(name, item)
+        return self.leaves(name, kind, members)
+
+    def leaves(self, name: str, kind: str, members: list[Item]) -> Group:
+        names = tuple(self.declare(member.text("a name"), member.where) for member in members)
+        nodes = tuple(self.graph.leaf("input", x, kind, self.defined[x]) for x in names)
+        self.graph.scope |= {x: (node,) for x, node in zip(names, nodes, strict=True)}
+        return Group(name, kind, names, nodes)
+
+    def table(self, name: str, item: Item) -> Group:
+        keys = item.mapping(quote(name), ("rows", "columns", PLAIN), ("rows", "columns"))
+        rows = read_number(keys["rows"].text("'rows'"), keys["rows"].where)
+        columns = [self.declare(c.text("a name"), c.where) for c in keys["columns"].items("'columns'")]
+        if not 1 <= rows * len(columns) <= MAX_OPERATIONS:
+            raise item.fail(f"a table must hold from 1 to {MAX_OPERATIONS:,} elements")
+        cells = [Item(f"{column}_{row}", item.where) for row in range(rows) for column in columns]
+        group = self.leaves(self.declare(name, item.where), FIELD, cells)
+        width = len(columns)
+        self.graph.tables[name] = [group.nodes[r * width : (r + 1) * width] for r in range(rows)]
+        for offset, column in enumerate(columns):
+            self.graph.tables[column] = [(node,) for node in group.nodes[offset::width]]
+        return group
+
+    def output_group(self, name: str, item: Item) -> Group:
+        kind, members = self.members(name, item)
+        if kind == INDEX:
+            raise item.fail("an output cannot be an index")
+        names, nodes = zip(*(self.single(member) for member in members), strict=True)
+        self.graph.where = item.where
+        types = [BIT if kind == BIT else FIELD] * len(nodes)
+        self.graph.typed(f"the output {quote(name)}", nodes, types)
+        return Group(name, kind, names, nodes)
+
+    def read_ops(self) -> list[tuple[list[str], list[Term], Where]]:
+        entries = self.keys["ops"].mapping("'ops'")
+        definitions, operations = [], 0
+        for key, item in entries.items():
+            names = [self.declare(name, item.where) for name in key.split(",")]
+            terms = parse(item.text(f"the expression for {quote(key)}"), item.where)
+            operations += sum(term.kind not in ("name", "number") for term in terms)
+            if operations > MAX_OPERATIONS:
+                raise item.fail(f"the formula is past the limit of {MAX_OPERATIONS:,} operations")
+            definitions.append((names, terms, item.where))
+        return definitions
+
+    def define_in_order(self, definitions: list[tuple[list[str], list[Term], Where]]) -> None:
+        owner = {name: i for i, (names, _, _) in enumerate(definitions) for name in names}
+        needs = networkx.DiGraph()
+        needs.add_nodes_from(range(len(definitions)))
+        for i, (_, terms, where) in enumerate(definitions):
+            for name in (term.text for term in terms if term.kind == "name"):
+                if name in owner:
+                    needs.add_edge(owner[name], i)
+                elif name not in self.graph.scope and name not in self.graph.tables:
+                    raise self.undefined(name, where)
+        if not networkx.is_directed_acyclic_graph(needs):
+            knot = next(
+                part
+                for part in networkx.strongly_connected_components(needs)
+                if needs.subgraph(part).number_of_edges()
+            )
+            cycle = [i for i, _ in networkx.find_cycle(needs.subgraph(knot), min(knot))]
+            names = [definitions[i][0][0] for i in (cycle[0], *reversed(cycle))]
+            shown = names if len(names) <= 8 else [*names[:6], "...", names[-1]]
+            raise InputError(f"a cycle: {' needs '.join(shown)}", definitions[cycle[0]][2])
+        for i in networkx.lexicographical_topological_sort(needs):
+            self.graph.define(*definitions[i])
+
+    def read_annotations(self) -> None:
+        for kind in ("lazy", "eager"):
+            for item in self.optional(kind).items(f"'{kind}'"):
+                name, node = self.single(item)
+                self.graph.where = item.where
+                self.graph.typed(f"'{kind}'", [node], [FIELD])
+                self.graph.annotations.append(Annotation(kind, name, node, item.where))
+        lazy = {note.node for note in self.graph.annotations if note.kind == "lazy"}
+        for note in self.graph.annotations:
+            if note.kind == "eager" and note.node in lazy:
+                raise InputError(f"{quote(note.name)} is marked both lazy and eager", note.where)
+
+    def read_loop(self, inputs: list[Group], outputs: list[Group]) -> Loop | None:
+        if "loop" not in self.keys:
+            return None
+        keys = self.keys["loop"].mapping("'loop'", ("carry", "stream"), ("carry",))
+        free = {group.name: group for group in inputs}
+
+        def take(item: Item) -> Group:
+            name = read_name(item.text("an input group"), item.where)
+            if name not in free:
+                raise item.fail(f"{quote(name)} is not an input group, or is named twice in 'loop'")
+            return free.pop(name)
+
+        names = [group.name for group in outputs]
+        entries, carry = keys["carry"].mapping("'carry'", names, names), {}
+        for output in outputs:
+            fed = take(entries[output.name])
+            if (fed.kind, len(fed.nodes)) != (output.kind, len(output.nodes)):
+                cause = f"{quote(output.name)} and {quote(fed.name)} differ in size or kind"
+                raise entries[output.name].fail(cause)
+            carry[output.name] = fed.name
+        streamed = keys["stream"].items("'stream'") if "stream" in keys else []
+        return Loop(carry, tuple(take(item).name for item in streamed))

@@ -1,0 +1,265 @@
+"""Decide how far each value is reduced.
+
+Every node has a level: left as it is, shortened to about one word more than p, or brought under
+one of the field's natural bounds. Its uses set a least level. The search starts from the best of
+several uniform policies, then changes one connected sum or one node at a time while the cost falls.
+"""
+
+import heapq
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import networkx
+
+from ..errors import InputError, quote
+from ..field.prime import Field, natural_bounds
+from ..field.span import WORD, Span
+from ..field.steps import Reducer, Route, Step
+from ..formula.count import LARGEST_BY_ADDITIONS
+from ..formula.graph import FIELD, PLAIN, Annotation
+from ..formula.specialise import Graph, users
+from .bounds import LINEAR, PRODUCTS, State, operation_cost, unreduced
+
+RAW, SHORT, FITS = 0, 1, 2
+IMPOSSIBLE = 1e9
+SAMPLE_NODES = 250  # policies are compared on this many nodes
+HORIZON = 16  # a change is judged by its effect on this many later nodes
+LARGEST_SUM = 40
+SPARE_WORD_COST = 0.5  # of each word beyond p's that a shared value keeps in a register
+
+
+class Decision(NamedTuple):
+    raw: State
+    steps: tuple[Step, ...]
+    state: State
+    cost: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    graph: Graph
+    field: Field
+    decisions: tuple[Decision, ...]
+    reasons: tuple[str, ...]  # why a node needs its least level, if it has one
+    holds_product: tuple[bool, ...]  # before the node's own steps
+    eager: bool
+
+    @property
+    def cost(self) -> float:
+        return sum(decision.cost for decision in self.decisions)
+
+    @property
+    def reductions(self) -> int:
+        pairs = zip(self.holds_product, self.decisions, strict=True)
+        return sum(held and bool(decision.steps) for held, decision in pairs)
+
+
+def plan(graph: Graph, field: Field, multiply_cost: float, eager: bool = False) -> Plan:
+    planner = _Planner(graph, field, multiply_cost, eager)
+    planner.start()
+    if not eager:
+        planner.improve()
+    return planner.result()
+
+
+def choose_field(
+    graphs: Sequence[tuple[Graph, float]], fields: Sequence[Field], multiply_cost: float, eager: bool
+) -> Field:
+    """The representation in which these weighted formulas are cheapest."""
+
+    def cost(field: Field) -> float:
+        planners = ((_Planner(g, field, multiply_cost, eager), weight) for g, weight in graphs)
+        return sum(weight * planner.best_policy(brief=True)[0] for planner, weight in planners)
+
+    return min(fields, key=cost)
+
+
+_Policy = tuple[int, int, int]  # levels of shared products, of sums, and of factors
+
+
+class _Planner:
+    def __init__(self, graph: Graph, field: Field, multiply_cost: float, eager: bool) -> None:
+        self.graph, self.field, self.eager = graph, field, eager
+        self.nodes = graph.nodes
+        self.multiply = multiply_cost
+        self.reducer = Reducer(field, multiply_cost)
+        self.users = users(graph.nodes)
+        self.caps = [0, 1 << (WORD * field.words + 48), *natural_bounds(field.p)]
+        self.element = self.caps.index(field.bound)
+        self.least = [RAW] * len(self.nodes)
+        self.reasons = [""] * len(self.nodes)
+        self.lazy = {note.node: note for note in graph.annotations if note.kind == "lazy"}
+        self.plain = {node for group in graph.inputs if group.kind == PLAIN for node in group.nodes}
+        self.levels: list[int] = []
+        self.decisions: list[Decision] = []
+        self.known: dict[tuple[object, ...], Decision] = {}
+        self.find_requirements()
+
+    def require(self, node: int, level: int, reason: str) -> None:
+        if level > self.least[node] and self.nodes[node].type == FIELD:
+            self.least[node], self.reasons[node] = level, reason
+
+    def find_requirements(self) -> None:
+        for position, node in enumerate(self.nodes):
+            line = f"line {node.where.line}"
+            if node.op in ("leave", "canonical"):
+                self.require(position, len(self.caps) - 1, f"{line} needs its canonical form")
+            if node.op not in (*LINEAR, "canonical"):
+                verb = "selects" if node.op == "select" else "multiplies"
+                level = self.element if node.op == "squarings" else FITS
+                for arg in node.args:
+                    self.require(arg, level, f"{line} {verb} it")
+        for group in self.graph.outputs:
+            for position in group.nodes:
+                self.require(position, self.element, "it is an output")
+        for note in self.graph.annotations:
+            if note.kind == "eager":
+                self.require(note.node, self.element, "it is marked eager")
+
+    def reaches(self, route: Route, level: int) -> bool:
+        (lo, hi), cap = route.span, self.caps[level]
+        if level == RAW:
+            return route.span.words <= 2 * self.field.words + 2
+        return not route.wide and hi <= cap and lo >= (-cap if level == SHORT else 0)
+
+    def decide(self, position: int, level: int, args: tuple[State, ...]) -> Decision:
+        node = self.nodes[position]
+        lazy, shared = position in self.lazy, len(self.users[position]) > 1
+        key = node.op, node.number, node.type, level, args, lazy, shared, position in self.plain
+        if key not in self.known:
+            raw = unreduced(self.field, node, args)
+            if position in self.plain:
+                raw = State(Span(0, self.caps[FITS]))
+            route = Route(0, *raw, ())
+            if not self.reaches(route, level):
+                route = next(r for r in self.reducer.routes(*raw) if self.reaches(r, level))
+            cost = operation_cost(node, args, raw, self.multiply) + route.cost
+            cost += SPARE_WORD_COST * shared * max(0, route.span.words - self.field.words)
+            if lazy and any(step.kind != "offset" for step in route.steps):
+                cost += IMPOSSIBLE
+            self.known[key] = Decision(raw, route.steps, State(route.span, route.wide), cost)
+        return self.known[key]
+
+    def run(self, levels: Sequence[int]) -> list[Decision]:
+        decisions: list[Decision] = []
+        for position, level in enumerate(levels):
+            args = tuple(decisions[arg].state for arg in self.nodes[position].args)
+            decisions.append(self.decide(position, level, args))
+        return decisions
+
+    def is_free(self, position: int) -> bool:
+        node = self.nodes[position]
+        return node.type == FIELD and node.op != "literal" and position not in self.lazy
+
+    def level_under(self, policy: _Policy, position: int) -> int:
+        products, sums, factors = policy
+        node, least = self.nodes[position], self.least[position]
+        if not self.is_free(position) or (node.op == "input" and factors == FITS):
+            return least
+        if least:
+            return max(least, factors)
+        if node.op in PRODUCTS or (node.op == "scale" and node.number > LARGEST_BY_ADDITIONS):
+            users = self.users[position]
+            alone = len(users) == 1 and all(
+                self.nodes[arg].op in PRODUCTS and len(self.users[arg]) == 1
+                for arg in self.nodes[users[0]].args
+            )
+            return RAW if alone and sums == RAW else products
+        return sums
+
+    def policies(self, brief: bool = False) -> list[_Policy]:
+        element = self.element
+        if self.eager:
+            return [(element, element, element)]
+        tight = sorted({FITS, element}) if brief else range(FITS, len(self.caps))
+        found = [(x, y, z) for z in tight for x, y in product((RAW, SHORT, z), (RAW, z))]
+        return [*found, (len(self.caps) - 1,) * 3] if self.lazy else found
+
+    def best_policy(self, brief: bool = False) -> tuple[float, _Policy]:
+        leaves = sum(len(group.nodes) for group in self.graph.inputs)
+        sample = range(len(self.nodes))[: None if self.lazy else leaves + SAMPLE_NODES]
+
+        def cost(policy: _Policy) -> float:
+            return _total(self.run([self.level_under(policy, position) for position in sample]))
+
+        return min((cost(policy), policy) for policy in self.policies(brief))
+
+    def start(self) -> None:
+        policy = self.best_policy()[1]
+        self.levels = [self.level_under(policy, position) for position in range(len(self.nodes))]
+        self.decisions = self.run(self.levels)
+
+    def improve(self) -> None:
+        for sweep in range(3):
+            levels, decisions = self.levels.copy(), self.decisions.copy()
+            for move in self.moves(whole_sums=sweep == 0):
+                self.attempt(move)
+            self.decisions = self.run(self.levels)
+            if _total(self.decisions) >= _total(decisions):
+                self.levels, self.decisions = levels, decisions
+                return
+
+    def moves(self, whole_sums: bool) -> Iterator[dict[int, int]]:
+        if whole_sums:
+            sums = networkx.Graph(
+                (arg, position)
+                for position, node in enumerate(self.nodes)
+                for arg in node.args
+                if node.op in LINEAR
+            )
+            for members in sorted(map(sorted, networkx.connected_components(sums))):
+                if len(members) <= LARGEST_SUM:
+                    for policy in self.policies(brief=True):
+                        yield {member: self.level_under(policy, member) for member in members}
+        for position in filter(self.is_free, range(len(self.nodes))):
+            for level in range(self.least[position], len(self.caps)):
+                yield {position: level}
+
+    def attempt(self, move: Mapping[int, int]) -> None:
+        """Keep the new levels if they lower the cost of the nodes near them."""
+        queue = sorted(position for position in move if move[position] != self.levels[position])
+        queued, changed, gain = set(queue), dict[int, Decision](), 0.0
+        while queue and len(changed) < len(move) + HORIZON:
+            position = heapq.heappop(queue)
+            old, node = self.decisions[position], self.nodes[position]
+            args = tuple((changed.get(arg) or self.decisions[arg]).state for arg in node.args)
+            new = self.decide(position, move.get(position, self.levels[position]), args)
+            changed[position] = new
+            gain += old.cost - new.cost
+            if new.state != old.state:
+                for user in self.users[position][: 2 * HORIZON]:
+                    if user not in queued:
+                        queued.add(user)
+                        heapq.heappush(queue, user)
+        if gain > 0:
+            for position, decision in changed.items():
+                self.levels[position] = move.get(position, self.levels[position])
+                self.decisions[position] = decision
+
+    def result(self) -> Plan:
+        held: list[bool] = []
+        for node in self.nodes:
+            inherits = any(held[arg] and not self.decisions[arg].steps for arg in node.args)
+            large = node.op == "scale" and node.number > LARGEST_BY_ADDITIONS
+            held.append(node.op in ("mul", "sqr") or large or (node.op in LINEAR and inherits))
+        for position, note in self.lazy.items():
+            if self.decisions[position].cost >= IMPOSSIBLE:
+                raise self.impossible(note, held[position])
+        decisions, reasons = tuple(self.decisions), tuple(self.reasons)
+        return Plan(self.graph, self.field, decisions, reasons, tuple(held), self.eager)
+
+    def impossible(self, note: Annotation, is_product: bool) -> InputError:
+        bits = max(map(abs, self.decisions[note.node].raw.span)).bit_length()
+        if not self.reasons[note.node]:
+            cause = f"it grows to {bits} bits, more than a sum of products may"
+        elif is_product:
+            cause = f"{self.reasons[note.node]}; only sums can use an unreduced product"
+        else:
+            cause = f"{self.reasons[note.node]}, and at up to {bits} bits it is too large for that"
+        return InputError(f"{quote(note.name)} is marked lazy, but {cause}", note.where)
+
+
+def _total(decisions: Sequence[Decision]) -> float:
+    return sum(decision.cost for decision in decisions)

@@ -1,0 +1,1 @@
+"""Lowering of a plan to 64-bit word operations and claims about them."""

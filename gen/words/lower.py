@@ -1,0 +1,186 @@
+"""Lower a plan to a word program."""
+
+from collections.abc import Callable, Sequence
+
+from ..field.span import WORD, WORD_MAX, Span
+from ..field.steps import Step, after
+from ..formula.graph import BIT, FIELD, PLAIN, Group, Node
+from ..plan.bounds import negation_multiple, radix_squared
+from ..plan.explain import explain
+from ..plan.planner import Decision, Plan
+from . import integers, reductions
+from .emitter import Emitter, Term, Value
+from .program import Argument, Note, Program
+
+SQUARING_LOOP = "squarings"
+MOST_WORDS_ON_ONE_FLAG = 4
+
+
+def lower(plan: Plan, outline: bool, squaring_loop: Callable[[], Program]) -> Program:
+    """With `outline`, products and Montgomery rounds are calls to shared routines."""
+    return _Lowering(plan, outline, squaring_loop).program()
+
+
+def _routine(text: str, widths: Sequence[int], body: Callable[..., Value]) -> Program:
+    """A function of integers that may fill their words."""
+    out = Emitter()
+    firsts = [sum(widths[:i]) for i in range(len(widths))]
+    spans = [Span(0, (1 << (WORD * width)) - 1) for width in widths]
+    result = body(out, *map(out.load, firsts, widths, spans))
+    return Program(
+        outputs=(Argument("r", "integer", 1, len(result.words)),),
+        inputs=tuple(Argument("ab"[i], "integer", 1, width) for i, width in enumerate(widths)),
+        ops=tuple(out.ops),
+        results=result.words,
+        claims=tuple(out.claims),
+        values=(result.id,),
+        notes=(Note("r", f"r = {text}"),),
+        routines={},
+    )
+
+
+class _Lowering:
+    def __init__(self, plan: Plan, outline: bool, squaring_loop: Callable[[], Program]) -> None:
+        self.plan, self.field, self.graph = plan, plan.field, plan.graph
+        self.outline = outline
+        self.squaring_loop = squaring_loop
+        self.out = Emitter()
+        self.values: list[Value] = []
+        self.routines: dict[str, Program] = {}
+        self.flag: tuple[int, Value, int] | None = None  # a condition, its flag, words selected
+
+    def argument(self, group: Group) -> Argument:
+        width = self.field.words if group.kind in (FIELD, PLAIN) else 1
+        return Argument(group.name, group.kind, len(group.nodes), width)
+
+    def program(self) -> Program:
+        out, graph = self.out, self.graph
+        inputs, outputs = (tuple(map(self.argument, g)) for g in (graph.inputs, graph.outputs))
+        widths = [argument.width for argument in inputs for _ in range(argument.count_)]
+        loaded = 0
+        for position, node in enumerate(graph.nodes):
+            out.step, decision = position, self.plan.decisions[position]
+            if node.op == "input":
+                # Inputs keep their order, but each may be followed by its conversion.
+                width = widths.pop(0)
+                value, loaded = out.load(loaded, width, decision.raw.span), loaded + width
+            else:
+                value = self.operation(node, decision)
+            for step in decision.steps:
+                value = reductions.lower_step(out, self.field, step, value, self.montgomery_rounds)
+            self.values.append(value)
+        results = [
+            (self.values[node], argument.width)
+            for group, argument in zip(graph.outputs, outputs, strict=True)
+            for node in group.nodes
+        ]
+        loop, names = graph.formula.loop, [group.name for group in graph.inputs]
+        return Program(
+            outputs=outputs,
+            inputs=inputs,
+            ops=tuple(out.ops),
+            results=tuple(w for value, width in results for w in out.padded(value.words, width)),
+            claims=tuple(out.claims),
+            values=tuple(value.id for value, _ in results),
+            notes=tuple(
+                Note(row.value, f"{f'{row.value} = {row.operation}':<32} {row.bound}{_how(row.reduction, row.why)}")
+                for row in explain(self.plan)
+            ),
+            routines=self.routines,
+            carry=tuple(names.index(loop.carry[g.name]) for g in graph.outputs) if loop else None,
+            stream=tuple(map(names.index, loop.stream)) if loop else (),
+        )
+
+    def operation(self, node: Node, decision: Decision) -> Value:
+        out, field, span = self.out, self.field, decision.raw.span
+        if node.op == "literal":
+            return integers.literal(out, node.number if node.type == BIT else span.hi)
+        args = [self.values[arg] for arg in node.args]
+        x = args[0]
+        match node.op:
+            case "add" | "sub":
+                first, second = (
+                    field.words * (decision.raw.wide and not self.plan.decisions[arg].state.wide)
+                    for arg in node.args
+                )
+                return integers.combine(out, node.op, x, args[1], span, (first, second))
+            case "neg":
+                multiple = integers.literal(out, negation_multiple(field, x.span))
+                return integers.combine(out, "sub", multiple, x, span)
+            case "scale":
+                return integers.scale(out, x, node.number)
+            case "mul" | "sqr":
+                return self.multiply(x, args[-1])
+            case "enter" if field.montgomery:
+                return self.multiply(x, integers.literal(out, radix_squared(field)))
+            case "half":
+                return reductions.halve(out, x, field.p)
+            case "squarings":
+                loop = self.routines.setdefault(SQUARING_LOOP, self.squaring_loop())
+                return self.call(SQUARING_LOOP, loop, [x], span, node.number)
+            case "select":
+                flag = self.condition(node.args[0], span.words)
+                words = integers.pick(out, flag, args[1], args[2], span.words)
+                terms = (1, args[2]), (1, flag, args[1]), (-1, flag, args[2])
+                return out.claim(words, span, *terms, cases=flag.id, branch=True)
+            case "iszero":
+                borrow = integers.borrow_of(out, x, 1)[1]
+                return out.claim([out.add(out.zero, out.zero, borrow.words[0])[1]], span, (1, borrow))
+            case "isodd":
+                return integers.split(out, x, 1)[0]
+            case "and" | "or" | "xor":
+                both: Term = ({"and": 1, "or": -1, "xor": -2}[node.op], x, args[1])
+                either = [] if node.op == "and" else [(1, arg) for arg in args]
+                return out.claim(out.emit(node.op, x.words + args[1].words, 1), span, both, *either)
+        # What is left only reduces its operand, or like 'below' is computed where it is used.
+        return x
+
+    def condition(self, position: int, width: int) -> Value:
+        """A bit in the carry flag. Selections in a row share it."""
+        if self.flag and self.flag[0] == position and self.out.latest.kind == "select":
+            _, flag, selected = self.flag
+            if self.out.latest.args[0] == flag.words[0] and selected < MOST_WORDS_ON_ONE_FLAG:
+                self.flag = position, flag, selected + width
+                return flag
+        node, bit = self.graph.nodes[position], self.values[position]
+        if node.op == "below":
+            flag = integers.borrow_of(self.out, bit, node.number)[1]
+        else:
+            flag = self.out.claim([self.out.bit(bit.words[0], 0)], bit.span, (1, bit))
+        self.flag = position, flag, width
+        return flag
+
+    def multiply(self, x: Value, y: Value) -> Value:
+        widths = [self.field.words] * (1 if x.id == y.id else 2)
+        if not self.outline or min(len(x.words), len(y.words)) < self.field.words:
+            return integers.multiply(self.out, x, y)
+        name, text = ("square", "a^2") if x.id == y.id else ("multiply", "a * b")
+        routine = self.routines.get(name) or _routine(
+            text, widths, lambda out, *args: integers.multiply(out, args[0], args[-1])
+        )
+        return self.call(name, routine, [x, y][: len(widths)], Span(0, x.span.hi * y.span.hi))
+
+    def montgomery_rounds(self, x: Value) -> Value:
+        field = self.field
+        if not self.outline or x.span.hi >= field.radix:
+            return reductions.montgomery_rounds(self.out, field, x)
+        routine = self.routines.get("montgomery") or _routine(
+            "(a + m*p) / R", [field.words], lambda out, a: reductions.montgomery_rounds(out, field, a)
+        )
+        return self.call("montgomery", routine, [x], after(field, Step("montgomery"), x.span))
+
+    def call(
+        self, name: str, routine: Program, args: Sequence[Value], span: Span, count: int = 0
+    ) -> Value:
+        out = self.out
+        self.routines[name] = routine
+        operands = [word for arg in args for word in out.padded(arg.words, self.field.words)]
+        words = out.emit("call", operands, *[WORD_MAX] * len(routine.results), number=count, routine=name)
+        whole = out.new_value(words, span)
+        out.record("call", value=whole.id, args=[arg.id for arg in args])
+        return whole if len(words) == span.words else out.claim(words, span, (1, whole))
+
+
+def _how(reduction: str, why: str) -> str:
+    remark = reduction or why
+    return f", {remark}" if remark else ""

@@ -1,0 +1,1 @@
+"""Instructions, CPU models, scheduling, register allocation and printing."""

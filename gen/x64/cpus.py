@@ -1,0 +1,47 @@
+"""CPU models, as data. Latencies are from Agner Fog's instruction tables."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Cpu:
+    name: str
+    width: float  # simple operations sustained per cycle
+    multiply_interval: int  # cycles from one mulx to the next
+    multiply_cost: float  # of a mulx, in additions, for the planner
+    latency: dict[str, int]  # by word operation, where it is not 1
+    code_bytes: int  # a kernel beyond this size calls shared routines
+
+
+CPUS = {
+    cpu.name: cpu
+    for cpu in (
+        Cpu("zen1", 3.5, 2, 3, {"mul": 4, "cut": 2, "shrd": 3}, 28_000),
+        Cpu("zen3", 4, 1, 2.5, {"mul": 4, "cut": 2, "shrd": 2}, 24_000),
+        Cpu("skylake", 3.5, 1, 2.5, {"mul": 4, "shrd": 3}, 24_000),
+    )
+}
+DEFAULT_CPU = "zen1"
+
+
+@cache
+def host() -> dict[str, str]:
+    """What the kernel reports of the first processor."""
+    try:
+        first = Path("/proc/cpuinfo").read_text().split("\n\n")[0]
+    except OSError:
+        return {}
+    pairs = (line.partition(":") for line in first.splitlines())
+    return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def cpu_named(name: str) -> Cpu:
+    if name != "native":
+        return CPUS[name]
+    facts = host()
+    if facts.get("vendor_id") != "AuthenticAMD":
+        return CPUS["skylake"]
+    first_zen = facts.get("cpu family") == "23" and int(facts.get("model", "0")) < 0x30
+    return CPUS["zen1" if first_zen else "zen3"]

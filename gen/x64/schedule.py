@@ -1,0 +1,103 @@
+"""Order the word operations.
+
+Operations joined by a carry stay together as a bundle. The bundles of one formula step keep their
+order, and a few steps are in flight at once, so that one's latency is spent on another's work.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..words.program import Op, Program, Word, carry_results
+from .cpus import Cpu
+
+
+class Strategy(NamedTuple):
+    streams: int  # steps in flight
+    lookahead: int  # how many waiting steps may be started ahead of their turn
+    slack: float  # cycles of waiting that the processor hides by itself
+
+
+IN_ORDER = Strategy(1, 1, 0)
+
+
+def live_operations(program: Program) -> list[int]:
+    """The operations that need an instruction. Others only serve the proof."""
+    needed, live = set(program.results), []
+    for index in reversed(range(len(program.ops))):
+        op = program.ops[index]
+        if op.kind not in ("const", "load") and not needed.isdisjoint(op.results):
+            needed.update(op.args)
+            live.append(index)
+    return live[::-1]
+
+
+@dataclass
+class _Stream:
+    bundles: deque[list[int]] = field(default_factory=deque)
+    needs: set[int] = field(default_factory=set)  # earlier streams
+    done: bool = False
+
+
+def _streams(ops: Sequence[Op], live: list[int]) -> list[_Stream]:
+    last_use = {arg: index for index in live for arg in ops[index].args}
+    streams: list[_Stream] = []
+    made_in: dict[Word, int] = {}
+    flags_until, previous = -1, None
+    for index in live:
+        op = ops[index]
+        if index > flags_until:
+            if previous is None or op.step != previous.step:
+                streams.append(_Stream(deque([[]])))
+            elif not (op.kind == previous.kind == "mul" and op.args[0] == previous.args[0]):
+                streams[-1].bundles.append([])
+        streams[-1].bundles[-1].append(index)
+        streams[-1].needs.update(made_in[arg] for arg in op.args if arg in made_in)
+        streams[-1].needs.discard(len(streams) - 1)
+        made_in.update(dict.fromkeys(op.results, len(streams) - 1))
+        flags_until = max([flags_until, *(last_use.get(flag, -1) for flag in carry_results(op))])
+        previous = op
+    return streams
+
+
+def schedule(program: Program, cpu: Cpu, strategy: Strategy) -> list[int]:
+    """Positions in `program.ops`, in the order to run them."""
+    ops, live = program.ops, live_operations(program)
+    if strategy == IN_ORDER:
+        return live
+    streams = _streams(ops, live)
+    waiting, active, order = deque(streams), list[_Stream](), list[int]()
+    ready: dict[Word, float] = {}
+    clock = multiplier_free = 0.0
+
+    def wait(stream: _Stream) -> float:
+        bundle = stream.bundles[0]
+        start = max(ready.get(arg, 0) - i for i, at in enumerate(bundle) for arg in ops[at].args or [0])
+        if ops[bundle[0]].kind == "mul":
+            start = max(start, multiplier_free)
+        return max(start - clock, strategy.slack)
+
+    while waiting or active:
+        choices = active.copy()
+        if len(active) < strategy.streams:
+            ahead = (waiting[i] for i in range(min(strategy.lookahead, len(waiting))))
+            choices += [s for s in ahead if all(streams[i].done for i in s.needs)]
+        stream = min(choices, key=wait)
+        if not any(stream is other for other in active):
+            del waiting[next(i for i, other in enumerate(waiting) if other is stream)]
+            active.append(stream)
+        for index in stream.bundles.popleft():
+            op = ops[index]
+            start = max([clock, *(ready.get(arg, 0) for arg in op.args)])
+            if op.kind == "mul":
+                start = max(start, multiplier_free)
+                multiplier_free = start + cpu.multiply_interval
+            ready.update(dict.fromkeys(op.results, start + cpu.latency.get(op.kind, 1)))
+            clock += (2.5 if op.kind == "mul" else 1.25) / cpu.width
+            clock = max(clock, start - 8)
+            order.append(index)
+        if not stream.bundles:
+            stream.done = True
+            active = [other for other in active if other is not stream]
+    return order

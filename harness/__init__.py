@@ -1,0 +1,1 @@
+"""The C test and timing harness."""
