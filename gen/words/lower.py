@@ -6,7 +6,7 @@ from ..field.span import WORD, WORD_MAX, Span
 from ..field.steps import Step, after
 from ..formula.graph import BIT, FIELD, PLAIN, Group, Node
 from ..plan.bounds import negation_multiple, radix_squared
-from ..plan.explain import explain
+from ..plan.explain import Explanation, explain
 from ..plan.planner import Decision, Plan
 from . import integers, reductions
 from .emitter import Emitter, Term, Value
@@ -34,7 +34,7 @@ def _routine(text: str, widths: Sequence[int], body: Callable[..., Value]) -> Pr
         results=result.words,
         claims=tuple(out.claims),
         values=(result.id,),
-        notes=(Note("r", f"r = {text}"),),
+        notes=(Note("r", f"r = {text}", result.words),),
         routines={},
     )
 
@@ -82,10 +82,7 @@ class _Lowering:
             results=tuple(w for value, width in results for w in out.padded(value.words, width)),
             claims=tuple(out.claims),
             values=tuple(value.id for value, _ in results),
-            notes=tuple(
-                Note(row.value, f"{f'{row.value} = {row.operation}':<32} {row.bound}{_how(row.reduction, row.why)}")
-                for row in explain(self.plan)
-            ),
+            notes=tuple(map(_note, explain(self.plan), self.values)),
             routines=self.routines,
             carry=tuple(names.index(loop.carry[g.name]) for g in graph.outputs) if loop else None,
             stream=tuple(map(names.index, loop.stream)) if loop else (),
@@ -181,6 +178,6 @@ class _Lowering:
         return whole if len(words) == span.words else out.claim(words, span, (1, whole))
 
 
-def _how(reduction: str, why: str) -> str:
-    remark = reduction or why
-    return f", {remark}" if remark else ""
+def _note(row: Explanation, value: Value) -> Note:
+    remarks = ", ".join(filter(None, (row.bound, row.reduction or row.why)))
+    return Note(row.value, f"{row.value} = {row.operation}".ljust(32) + f" {remarks}", value.words)

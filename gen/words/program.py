@@ -51,6 +51,7 @@ class Note(NamedTuple):
 
     name: str
     text: str
+    words: tuple[Word, ...]  # of its result
 
 
 @dataclass(frozen=True)

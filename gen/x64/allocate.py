@@ -51,10 +51,14 @@ class _Allocator:
         self.slot_names: Counter[str] = Counter()
 
     def name_slot(self, word: Word) -> str:
-        owner = self.arguments.get(word) or self.program.notes[self.made_by[word].step].name
-        name = identifier(owner)
+        """name.i for word i of a step's result, and name.t for a word on the way to it."""
+        if word in self.arguments:
+            name = f"{identifier(self.arguments[word])}.argument"
+        else:
+            note = self.program.notes[self.made_by[word].step]
+            name = f"{identifier(note.name)}.{note.words.index(word) if word in note.words else 't'}"
         self.slot_names[name] += 1
-        return f"{name}.{self.slot_names[name] - 1}"
+        return name if self.slot_names[name] == 1 else f"{name}.{self.slot_names[name]}"
 
     def function(self, ops: list[Op], may_alias: bool) -> Function:
         at, looped = self.at, self.program.carry is not None

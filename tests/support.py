@@ -1,0 +1,41 @@
+"""Helpers that several test files use."""
+
+from random import Random
+
+from curvesmith.build.library import formula_library, generate
+from curvesmith.build.load import Loaded
+from curvesmith.formula.read import load_formula
+from curvesmith.pipeline import Options, Request
+
+
+def build(formulas, p, constants=None, **options):
+    formulas = [load_formula(f) if isinstance(f, str) else f for f in formulas]
+    requests = [Request(formula, constants or {}) for formula in formulas]
+    return generate(formula_library("lib", p, requests), Options(**options))
+
+
+def compiled(formulas, p, constants=None, **options):
+    return Loaded(build(formulas, p, constants, **options))
+
+
+def edge_value(rng: Random, p, limit):
+    """A raw operand of the kinds that uniform sampling misses."""
+    words = (limit.bit_length() + 63) // 64
+    corners = (0, 1, 1 << 63, (1 << 63) - 1, (1 << 64) - 1, (1 << 64) - 1, rng.getrandbits(64))
+    pattern = sum(rng.choice(corners) << (64 * i) for i in range(words))
+    near = rng.choice((0, p, limit, limit)) + rng.choice((-2, -1, 0, 0, 1))
+    return min(max(rng.choice((near, near, pattern, pattern & limit, rng.randint(0, limit))), 0), limit)
+
+
+def edge_inputs(rng, field, program, rounds=1):
+    whole = (1 << (64 * field.words)) - 1
+
+    def value(kind):
+        if kind in ("bit", "index"):
+            return rng.choice((0, 1) if kind == "bit" else (0, 1, 2, 3, 4, 2**63, 2**64 - 1))
+        return edge_value(rng, field.p, field.bound if kind == "field" else whole)
+
+    return [
+        [value(a.kind) for _ in range(a.count_ * (rounds if i in program.stream else 1))]
+        for i, a in enumerate(program.inputs)
+    ]
