@@ -11,10 +11,10 @@ from .formula.specialise import Graph, specialise
 from .plan.planner import Plan, choose_field, plan
 from .words.lower import lower
 from .words.program import Program
-from .x64.allocate import Function
+from .x64.allocate import Function, allocate
 from .x64.cpus import CPUS, DEFAULT_CPU, Cpu
-from .x64.generate import generate
 from .x64.instructions import ROUTINE, SYSTEM_V
+from .x64.schedule import schedule
 
 BYTES_PER_UNIT_OF_COST = 5
 FEWEST_WORDS_TO_OUTLINE = 3
@@ -65,13 +65,16 @@ def compile_formulas(requests: Sequence[Request], p: int, options: Options) -> C
         return lower(plan(graph, chosen, cpu.multiply_cost), False, squaring_loop)
 
     def compile_one(request: Request, graph: Graph) -> Kernel:
-        planned = plan(graph, chosen, cpu.multiply_cost, eager)
+        planned = plan(graph, chosen, cpu.multiply_cost, eager, brief=request.weight == 0)
         too_large = planned.cost * BYTES_PER_UNIT_OF_COST > cpu.code_bytes
         outline = too_large and chosen.words >= FEWEST_WORDS_TO_OUTLINE
         program = lower(planned, outline, squaring_loop)
-        return Kernel(request, planned, program, generate(program, cpu, SYSTEM_V))
+        function = allocate(program, schedule(program, cpu), SYSTEM_V)
+        return Kernel(request, planned, program, function)
 
     kernels = tuple(map(compile_one, requests, graphs))
     called = {name: body for kernel in kernels for name, body in kernel.program.routines.items()}
-    routines = {name: (body, generate(body, cpu, ROUTINE)) for name, body in called.items()}
+    routines = {
+        name: (body, allocate(body, schedule(body, cpu), ROUTINE)) for name, body in called.items()
+    }
     return Compiled(chosen, kernels, routines)

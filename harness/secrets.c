@@ -46,10 +46,13 @@ void testWiping(void) {
         long differences = 0;
         current = secretEntries[e].function;
         for (int attempt = 0; attempt < 4; attempt++) {
-            randomBytes(scalar, subject.curve->scalar_bytes);
+            /* The status is public, so only calls that succeed are compared. */
+            int tries = 100;
+            do randomBytes(scalar, subject.curve->scalar_bytes);
+            while (current(out, scalar, point) && --tries);
             runOnStack(stack);
-            /* The first call may run the dynamic linker. The top holds the harness's own frames. */
-            if (attempt < 2) memcpy(first, stack, STACK_BYTES);
+            /* The top holds the harness's own frames. */
+            if (!attempt) memcpy(first, stack, STACK_BYTES);
             const uint64_t *now = (void *)stack, *then = (void *)first;
             for (size_t i = 0; i < STACK_BYTES / 8 - 20; i++) differences += now[i] != then[i];
         }

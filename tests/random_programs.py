@@ -32,7 +32,10 @@ def random_prime(rng):
             (1 << bits) - rng.getrandbits(rng.randint(1, 14)),
             (1 << (bits - 1)) + rng.getrandbits(rng.randint(1, 14)),
             (anything >> min(low, 130) << min(low, 130)) + rng.choice((1, -1)),
-            (1 << bits) - (1 << low) + rng.choice((1, -1)) * (1 << rng.randrange(bits)) + rng.choice((1, -1)),
+            (1 << bits)
+            - (1 << low)
+            + rng.choice((1, -1)) * (1 << rng.randrange(bits))
+            + rng.choice((1, -1)),
         ][shape - 1]
         if 2 < p < 1 << 1024 and is_prime(p):
             return p
@@ -47,7 +50,9 @@ def even_root(x, p):
 class RandomFormula:
     def __init__(self, rng, p):
         self.rng, self.p = rng, p
-        self.groups = [[f"x{g}_{i}" for i in range(rng.randint(1, 3))] for g in range(rng.choice((1, 2, 3, 7)))]
+        self.groups = [
+            [f"x{g}_{i}" for i in range(rng.randint(1, 3))] for g in range(rng.choice((1, 2, 3, 7)))
+        ]
         self.plain = rng.random() < 0.15
         self.constants = {name: self.number() for name in "cd"}
         self.fields = [name for group in self.groups for name in group]
@@ -61,7 +66,11 @@ class RandomFormula:
 
     def number(self):
         rng = self.rng
-        large = (rng.getrandbits(rng.choice((10, 32, 63, 64, 65))), 1 << rng.randrange(70), rng.randrange(self.p))
+        large = (
+            rng.getrandbits(rng.choice((10, 32, 63, 64, 65))),
+            1 << rng.randrange(70),
+            rng.randrange(self.p),
+        )
         return rng.choice((0, 1, 2, 2, 3, 4, 5, 8, *large)) * rng.choice((1, 1, -1))
 
     def operand(self):
@@ -70,7 +79,12 @@ class RandomFormula:
     def define(self, name):
         rng, p = self.rng, self.p
         a, b, c, d = (self.operand() for _ in range(4))
-        s, t, k, e = rng.choice(self.bits), rng.choice(self.bits), self.number(), rng.choice((0, 3, 5, 16, 1000))
+        s, t, k, e = (
+            rng.choice(self.bits),
+            rng.choice(self.bits),
+            self.number(),
+            rng.choice((0, 3, 5, 16, 1000)),
+        )
         common = [
             (f"{a} + {b}", lambda v: v[a] + v[b]),
             (f"{a} - {b}", lambda v: v[a] - v[b]),
@@ -106,7 +120,9 @@ class RandomFormula:
 
     def text(self):
         def listed(prefix, groups):
-            forms = ["{{plain: [{}]}}" if self.plain and g == 0 else "[{}]" for g in range(len(groups))]
+            forms = [
+                "{{plain: [{}]}}" if self.plain and g == 0 else "[{}]" for g in range(len(groups))
+            ]
             return [f"  {prefix}{g}: {forms[g].format(', '.join(x))}" for g, x in enumerate(groups)]
 
         lines = ["inputs:", *listed("I", self.groups), "  b: bit", "  i: index"]
@@ -122,7 +138,11 @@ class RandomFormula:
     def expected(self, inputs, rounds):
         *groups, bits, (index,) = inputs
         for bit in bits[:rounds]:
-            v = {x: value for names, values in zip(self.groups, groups, strict=True) for x, value in zip(names, values, strict=True)}
+            v = {
+                x: value
+                for names, values in zip(self.groups, groups, strict=True)
+                for x, value in zip(names, values, strict=True)
+            }
             v |= self.constants | {"b": bit, "i": index}
             for name, _, function in self.steps:
                 v[name] = function(v) % self.p
@@ -136,7 +156,11 @@ def check_seed(seed):
     formula = RandomFormula(rng, p)
     text = formula.text()
     reduction = rng.choice([None, "generic", *sorted({f.reduction for f in representations(p)})])
-    options = {"reduction": reduction, "eager": rng.random() < 0.15, "cpu": CPUS[rng.choice(sorted(CPUS))]}
+    options = {
+        "reduction": reduction,
+        "eager": rng.random() < 0.15,
+        "cpu": CPUS[rng.choice(sorted(CPUS))],
+    }
     context = f"seed {seed}, p = {p:#x}, {reduction}, {formula.constants}\n{text}"
     try:
         library = compiled([parse_formula(text, "f")], p, formula.constants, **options)
@@ -148,13 +172,17 @@ def check_seed(seed):
     def decoded(arguments, groups):
         scales = {"field": pow(field.radix, -1, p), "plain": 1}
         pairs = zip(arguments, groups, strict=True)
-        return [[x * scales[a.kind] % p if a.kind in scales else x for x in group] for a, group in pairs]
+        return [
+            [x * scales[a.kind] % p if a.kind in scales else x for x in group] for a, group in pairs
+        ]
 
     for _ in range(30):
         rounds = rng.randrange(4) if formula.loops else 1
         raw = edge_inputs(rng, field, program, rounds)
         results = library.call_raw("f", raw, rounds)
-        assert decoded(program.outputs, results) == formula.expected(decoded(program.inputs, raw), rounds), context
+        assert decoded(program.outputs, results) == formula.expected(
+            decoded(program.inputs, raw), rounds
+        ), context
         for argument, group in zip(program.outputs, results, strict=True):
             assert max(group) <= (p - 1 if argument.kind == "plain" else field.bound), context
 
@@ -170,6 +198,10 @@ def _failure(seed):
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]), int(sys.argv[2]))
     with ProcessPoolExecutor() as pool:
-        failures = [print(failure, flush=True) for failure in pool.map(_failure, seeds, chunksize=10) if failure]
+        failures = [
+            print(failure, flush=True)
+            for failure in pool.map(_failure, seeds, chunksize=10)
+            if failure
+        ]
     print(f"{len(seeds) - len(failures)} passed, {len(failures)} failed")
     sys.exit(bool(failures))

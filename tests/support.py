@@ -1,11 +1,38 @@
 """Helpers that several test files use."""
 
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
 from random import Random
 
+from curvesmith.build.curves import curve_library
+from curvesmith.build.folder import write_files
 from curvesmith.build.library import formula_library, generate
 from curvesmith.build.load import Loaded
+from curvesmith.build.toolchain import make
+from curvesmith.cli.options import load_target
 from curvesmith.formula.read import load_formula
 from curvesmith.pipeline import Options, Request
+
+ROOT = Path(__file__).parent.parent
+VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
+
+
+@cache
+def curve_files(name):
+    return generate(curve_library(load_target(name)), Options())
+
+
+def harness(folder, files, *arguments, cflags="-O0"):
+    write_files(folder, files)
+    make(folder, "build/harness", f"CFLAGS={cflags}")
+    return subprocess.run([folder / "build/harness", *arguments], capture_output=True, text=True)
+
+
+def edited(files, name, old, new):
+    assert old in files[name]
+    return {**files, name: files[name].replace(old, new, 1)}
 
 
 def build(formulas, p, constants=None, **options):
@@ -24,7 +51,9 @@ def edge_value(rng: Random, p, limit):
     corners = (0, 1, 1 << 63, (1 << 63) - 1, (1 << 64) - 1, (1 << 64) - 1, rng.getrandbits(64))
     pattern = sum(rng.choice(corners) << (64 * i) for i in range(words))
     near = rng.choice((0, p, limit, limit)) + rng.choice((-2, -1, 0, 0, 1))
-    return min(max(rng.choice((near, near, pattern, pattern & limit, rng.randint(0, limit))), 0), limit)
+    return min(
+        max(rng.choice((near, near, pattern, pattern & limit, rng.randint(0, limit))), 0), limit
+    )
 
 
 def edge_inputs(rng, field, program, rounds=1):

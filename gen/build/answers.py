@@ -23,7 +23,10 @@ def kernel_answers(kernel: Kernel, p: int) -> list[str]:
     arguments, answers = formula.arguments(given), []
     for _ in range(2):
         limits = ({BIT: 2, INDEX: 4}.get(group.kind, p) for group in arguments)
-        inputs = [[rng.randrange(limit) for _ in g.nodes] for g, limit in zip(arguments, limits, strict=True)]
+        inputs = [
+            [rng.randrange(limit) for _ in g.nodes]
+            for g, limit in zip(arguments, limits, strict=True)
+        ]
         constants = dict(given)
         if len(arguments) > len(formula.inputs):
             constants.update(zip(arguments[-1].members, inputs[-1], strict=True))

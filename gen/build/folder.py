@@ -26,7 +26,9 @@ def _check_target(folder: Path, files: Mapping[str, str]) -> None:
     for name in files:
         path = folder / name
         if path.is_dir() or (path.exists() and not ours and not _is_generated(path)):
-            cause = "it is in the way, and curvesmith did not write it; choose another folder with -o"
+            cause = (
+                "it is in the way, and curvesmith did not write it; choose another folder with -o"
+            )
             raise InputError(cause, Where(str(path)))
 
 
@@ -42,7 +44,10 @@ def publish(folder: Path, files: Mapping[str, str]) -> None:
                 target.parent.mkdir(exist_ok=True)
             for name in files:
                 # An unchanged file keeps its time, so that make has nothing to redo.
-                if not (folder / name).is_file() or (folder / name).read_bytes() != (staging / name).read_bytes():
+                if (
+                    not (folder / name).is_file()
+                    or (folder / name).read_bytes() != (staging / name).read_bytes()
+                ):
                     os.replace(staging / name, folder / name)
         for stale in folder.glob("*.asm"):
             if stale.name not in files and _is_generated(stale):

@@ -50,7 +50,9 @@ class KummerCoding:
     def to_coordinates(self, encoded: bytes) -> list[int]:
         """Empty for the identity."""
         size = self.field_bytes
-        ratios = [int.from_bytes(encoded[i : i + size], "little") for i in range(0, self.bytes, size)]
+        ratios = [
+            int.from_bytes(encoded[i : i + size], "little") for i in range(0, self.bytes, size)
+        ]
         return [] if encoded == self.identity else [*self.surface.from_ratios(ratios)]
 
     def answers(self) -> Iterator[Answer]:
@@ -75,7 +77,11 @@ class KummerCoding:
         k = self.scalar(rng.randrange(top))
         x, y, z = surface.ratios(curve.generator) or ()
         nearby = ((x, y, other % curve.p) for other in range(z + 1, z + 6))
-        off = [ratios for ratios in nearby if all(ratios) and not surface.contains(surface.from_ratios(ratios))]
+        off = [
+            ratios
+            for ratios in nearby
+            if all(ratios) and not surface.contains(surface.from_ratios(ratios))
+        ]
         refused = [("off the surface", ratios) for ratios in off[:1]]
         refused += [("a zero coordinate", bad) for bad in ((0, y, z), (x, curve.p, z), (0, 0, 0))]
         for label, ratios in refused:

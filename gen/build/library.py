@@ -17,6 +17,8 @@ from ..formula.count import count, describe
 from ..formula.read import load_formula
 from ..pipeline import Compiled, Kernel, Options, Request, compile_formulas
 from ..text import comment, identifier
+from ..words.program import Program
+from ..x64.allocate import Function
 from ..x64.nasm import listing
 from . import prooffile
 from .answers import kernel_answers
@@ -57,7 +59,11 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"comment": comment, "hex": bytes.hex, "wrap": lambda text: textwrap.wrap(comment(text), 88)}
+    environment.filters |= {
+        "comment": comment,
+        "hex": bytes.hex,
+        "wrap": lambda text: textwrap.wrap(comment(text), 88),
+    }
     environment.globals["mark"] = GENERATED_MARK
     return environment
 
@@ -84,7 +90,10 @@ def _with_conversions(library: Library) -> Library:
 def _parameters(function: Mapping[str, Any]) -> list[str]:
     """Prefixed, so that no group's name is a keyword or a macro."""
     parameters: list[str] = []
-    for prefix, arguments in (("uint64_t *out_", function["outputs"]), ("const uint64_t *in_", function["inputs"])):
+    for prefix, arguments in (
+        ("uint64_t *out_", function["outputs"]),
+        ("const uint64_t *in_", function["inputs"]),
+    ):
         for argument in arguments:
             parameter = prefix + identifier(argument["name"])
             while parameter in parameters:
@@ -101,7 +110,12 @@ def _description(kernel: Kernel, report: Report | None) -> list[tuple[str, str]]
         lines.append(("Computes", f"{report.claim}, as tested against the group law"))
     groups = [group for group in (*graph.outputs, *graph.inputs) if group.members != (group.name,)]
     layouts = [g.members if len(g.members) <= 16 else (*g.members[:8], "...") for g in groups]
-    lines.append(("Layout", "; ".join(f"{g.name} = ({', '.join(m)})" for g, m in zip(groups, layouts, strict=True))))
+    lines.append(
+        (
+            "Layout",
+            "; ".join(f"{g.name} = ({', '.join(m)})" for g, m in zip(groups, layouts, strict=True)),
+        )
+    )
     lines.append(("Cost", f"{describe(count(formula))}, {kernel.plan.reductions} reductions"))
     lines.append(("Fails", formula.fails))
     if report:
@@ -122,15 +136,31 @@ def generate(library: Library, options: Options) -> Generated:
     field_lines = [*field_promises(stated), ("Method", f"{compiled.field.description}; {flags}")]
     shared = {"name": name, "library": library, "field": compiled.field, "field_lines": field_lines}
 
-    bodies = [(program, code, "A routine that the kernels share", []) for program, code in compiled.routines.values()]
+    bodies: list[tuple[Program, Function, str, list[tuple[str, str]]]] = [
+        (program, code, "A routine that the kernels share", [])
+        for program, code in compiled.routines.values()
+    ]
     for kernel, report in zip(compiled.kernels, reports, strict=True):
         formula = kernel.request.formula
-        bodies.append((kernel.program, kernel.function, formula.summary or formula.name, _description(kernel, report)))
+        bodies.append(
+            (
+                kernel.program,
+                kernel.function,
+                formula.summary or formula.name,
+                _description(kernel, report),
+            )
+        )
     files, kernels = {}, []
     for function, (program, code, summary, lines) in zip(proof["functions"], bodies, strict=True):
         view = {**function, "summary": summary, "lines": lines, "parameters": _parameters(function)}
         printed = listing(code, program.notes, name)
-        files[function["file"]] = _render("kernel.asm", **shared, kernel=view, promises=promises(function, stated), listing=printed)
+        files[function["file"]] = _render(
+            "kernel.asm",
+            **shared,
+            kernel=view,
+            promises=promises(function, stated),
+            listing=printed,
+        )
         kernels += [view] if "formula" in function else []
     with scratch_folder() as folder:
         write_files(folder, files)
@@ -141,7 +171,9 @@ def generate(library: Library, options: Options) -> Generated:
     shared |= {
         "kernels": kernels,
         "sources": list(files),
-        "features": sorted({feature for c in contracts.values() for feature in c.features}, reverse=True),
+        "features": sorted(
+            {feature for c in contracts.values() for feature in c.features}, reverse=True
+        ),
         "stack_bytes": max(contract.stack_bytes for contract in contracts.values()),
         **library.context(compiled),
     }

@@ -23,19 +23,27 @@ class Loaded:
     def __init__(self, generated: Generated) -> None:
         need_runnable_host()
         self.name, self.field = generated.library.name, generated.compiled.field
-        self.programs = {identifier(k.request.formula.name): k.program for k in generated.compiled.kernels}
+        self.programs = {
+            identifier(k.request.formula.name): k.program for k in generated.compiled.kernels
+        }
         with scratch_folder() as folder:
             write_files(folder, generated.files)
             make(folder, "build/shared.so")
             self.library = ctypes.CDLL(str(folder / "build/shared.so"))
         if not self.function("cpu_supported")():
-            features = sorted({f for contract in generated.contracts.values() for f in contract.features})
-            raise InputError(f"this CPU lacks instructions that the code needs: {', '.join(features)}")
+            features = sorted(
+                {f for contract in generated.contracts.values() for f in contract.features}
+            )
+            raise InputError(
+                f"this CPU lacks instructions that the code needs: {', '.join(features)}"
+            )
 
     def function(self, name: str) -> Any:
         return getattr(self.library, f"{self.name}_{name}")
 
-    def call_raw(self, kernel: str, inputs: Sequence[Sequence[int]], rounds: int = 1) -> list[list[int]]:
+    def call_raw(
+        self, kernel: str, inputs: Sequence[Sequence[int]], rounds: int = 1
+    ) -> list[list[int]]:
         """Run a kernel on values in the library's own representation."""
         program = self.programs[kernel]
         sizes = [argument.width * WORD // 8 for argument in program.inputs]
@@ -47,18 +55,26 @@ class Loaded:
         count = [] if program.carry is None else [ctypes.c_uint64(rounds)]
         self.function(kernel)(*results, *packed, *count)
         return [
-            [int.from_bytes(result.raw[8 * i : 8 * (i + a.width)], "little") for i in range(0, a.words, a.width)]
+            [
+                int.from_bytes(result.raw[8 * i : 8 * (i + a.width)], "little")
+                for i in range(0, a.words, a.width)
+            ]
             for a, result in zip(program.outputs, results, strict=True)
         ]
 
-    def call(self, kernel: str, inputs: Sequence[Sequence[int]], rounds: int = 1) -> list[list[int]]:
+    def call(
+        self, kernel: str, inputs: Sequence[Sequence[int]], rounds: int = 1
+    ) -> list[list[int]]:
         """Run a kernel on integers below p, converting with the library's own kernels."""
         program = self.programs[kernel]
 
         def convert(conversion: str, kind: str, values: Sequence[int]) -> list[int]:
             return [self.call_raw(conversion, [[x]])[0][0] if kind == FIELD else x for x in values]
 
-        raw = [convert("from_plain", a.kind, group) for a, group in zip(program.inputs, inputs, strict=True)]
+        raw = [
+            convert("from_plain", a.kind, group)
+            for a, group in zip(program.inputs, inputs, strict=True)
+        ]
         results = zip(program.outputs, self.call_raw(kernel, raw, rounds), strict=True)
         return [convert("to_plain", argument.kind, values) for argument, values in results]
 

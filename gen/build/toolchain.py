@@ -20,7 +20,9 @@ def tool(name: str) -> list[str]:
     command = shlex.split(override) or [name]
     if not shutil.which(command[0]):
         package = _PACKAGES.get(name, "gcc")
-        raise InputError(f"{command[0]} is not installed; on Debian or Ubuntu: apt-get install {package}")
+        raise InputError(
+            f"{command[0]} is not installed; on Debian or Ubuntu: apt-get install {package}"
+        )
     return command
 
 
@@ -37,7 +39,9 @@ def run(command: Sequence[str], folder: Path) -> None:
         command, cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
     )
     if done.returncode and "openssl/" in done.stderr:
-        raise InputError("the harness needs OpenSSL's headers; on Debian or Ubuntu: apt-get install libssl-dev")
+        raise InputError(
+            "the harness needs OpenSSL's headers; on Debian or Ubuntu: apt-get install libssl-dev"
+        )
     if done.returncode:
         raise InputError(f"{Path(command[0]).name} failed:\n{done.stderr.strip()}")
 

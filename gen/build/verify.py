@@ -25,10 +25,14 @@ def prove_folder(folder: Path, proof: Mapping[str, Any], shown_as: Path) -> dict
             line, subject = 0, "the word program is not proved"
             if failure.address is not None:
                 assemble(folder, failure.file, scratch / "kernel.o", "-l", str(scratch / "listing"))
-                line, text = _instruction_at((scratch / "listing").read_text(errors="replace"), failure.address)
+                line, text = _instruction_at(
+                    (scratch / "listing").read_text(errors="replace"), failure.address
+                )
                 subject = f"'{text}'"
             step = f" (formula step: {failure.step})" if failure.step else ""
-            raise CheckError(f"{subject}: {failure}{step}", Where(str(shown_as / failure.file), line)) from None
+            raise CheckError(
+                f"{subject}: {failure}{step}", Where(str(shown_as / failure.file), line)
+            ) from None
 
 
 def _instruction_at(listing: str, address: int) -> tuple[int, str]:
@@ -36,7 +40,9 @@ def _instruction_at(listing: str, address: int) -> tuple[int, str]:
     for row in listing.splitlines():
         if section := re.search(r"^ *\d+ +\[?section +(\S+)", row):
             in_code = section[1].startswith(".text")
-        elif in_code and (match := _LISTED.match(row)) and int(match[2], 16) <= address and match[3]:
+        elif (
+            in_code and (match := _LISTED.match(row)) and int(match[2], 16) <= address and match[3]
+        ):
             found = int(match[1]), comment(match[3].partition(";")[0])
     return found
 
@@ -44,7 +50,9 @@ def _instruction_at(listing: str, address: int) -> tuple[int, str]:
 def _read_proof(folder: Path) -> tuple[Path, dict[str, Any]]:
     candidates = sorted(folder.glob("*.proof.json")) if folder.is_dir() else []
     if len(candidates) != 1:
-        raise InputError("expected a generated folder, with one <name>.proof.json", Where(str(folder)))
+        raise InputError(
+            "expected a generated folder, with one <name>.proof.json", Where(str(folder))
+        )
     (path,) = candidates
     try:
         proof = json.loads(read_text(path, str(path), limit=None))
@@ -84,7 +92,9 @@ def _check_header(path: Path, proof: Mapping[str, Any], contracts: Mapping[str, 
     comments = {symbol: text for text, symbol in declared}
     unproved = comments.keys() - {contract.symbol for contract in contracts.values()}
     if unproved or not contracts:
-        raise CheckError(f"no proof covers {', '.join(sorted(unproved)) or 'a kernel'}", Where(str(path)))
+        raise CheckError(
+            f"no proof covers {', '.join(sorted(unproved)) or 'a kernel'}", Where(str(path))
+        )
     stated = [(header, "the field", field_promises(representation(proof)))]
     stated += [(comments.get(c.symbol, ""), c.symbol, c.promises) for c in contracts.values()]
     for text, subject, promises in stated:

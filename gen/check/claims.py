@@ -6,7 +6,6 @@ are congruent modulo a power of two that exceeds any difference that their inter
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 from .algebra import Algebra, Form
@@ -56,7 +55,7 @@ class WordProof:
     def prove(self) -> None:
         function = self.function
         formula = function.get("formula")
-        expected = formula and formula_outputs(self.algebra, formula, self.unknowns)
+        expected = formula_outputs(self.algebra, formula, self.unknowns) if formula else []
         need(len(self.loads) == sum(m["width"] for m in self.inputs), "the inputs are miscounted")
         for claim in function["claims"]:
             try:
@@ -77,9 +76,12 @@ class WordProof:
                 wanted = self.algebra.linear([(self.field.factor(output), expected[i])])
                 need(self.values.forms[value] == wanted, f"{name} is not what the formula says")
         need(not results, "the outputs are miscounted")
-        for output, group in enumerate(function["carry"] or ()):
-            made, fed = function["outputs"][output], function["inputs"][group]
-            need(all(made[key] == fed[key] for key in ("kind", "count", "width")), "a loop's state changes form")
+        for i, group in enumerate(function["carry"] or ()):
+            made, fed = function["outputs"][i], function["inputs"][group]
+            need(
+                all(made[key] == fed[key] for key in ("kind", "count", "width")),
+                "a loop's state changes form",
+            )
 
     def need_words(self, value: int, words: Sequence[int], what: str) -> None:
         own = list(self.layout[value][0])
@@ -93,7 +95,9 @@ class WordProof:
         need(all(0 <= word < len(self.words.largest) for word in words), "a word is not made yet")
         self.layout[value] = words, signed
         half = 1 << (64 * len(words)) >> 1
-        return Interval(-half, half - 1) if signed else Interval(0, self.words.largest_integer(words))
+        return (
+            Interval(-half, half - 1) if signed else Interval(0, self.words.largest_integer(words))
+        )
 
     def settle(self, value: int) -> None:
         """An unsigned value's bound also bounds its top word."""
@@ -102,9 +106,13 @@ class WordProof:
             self.words.narrow(words[-1], self.values.intervals[value].hi >> (64 * (len(words) - 1)))
 
     def expand(self, terms: Sum) -> Terms:
-        integers = ([self.words.integer(*self.layout[f]) for f in term[1:]] for term in terms)
-        pairs = zip(terms, integers, strict=True)
-        return [t for term, factors in pairs for t in reduce(multiplied, factors, [(term[0], ())])]
+        total: Terms = []
+        for coefficient, *factors in terms:
+            product: Terms = [(coefficient, ())]
+            for factor in factors:
+                product = multiplied(product, self.words.integer(*self.layout[factor]))
+            total += product
+        return total
 
     def show_equal(self, left: Terms, held: Interval, claim: Claim) -> Interval:
         """Show that `left`, which lies in `held`, equals the claim's terms. Returns their bound."""
@@ -114,8 +122,11 @@ class WordProof:
         difference = left + scaled(self.expand(claim["terms"]), -1)
         if claim.get("branch"):
             (flag,), signed = self.layout[claim["cases"]]
-            need(self.values.intervals[claim["cases"]].within(BIT) and not signed, "a branch is not on a bit")
-            for case in self.values.cases(split_on):
+            need(
+                self.values.intervals[claim["cases"]].within(BIT) and not signed,
+                "a branch is not on a bit",
+            )
+            for case in self.values.cases(claim["cases"]):
                 self.words.show_zero(difference, modulus, {flag: case[claim["cases"]].lo})
         else:
             self.words.learn_from_zero_sum(self.words.show_zero(difference, modulus, {}))
@@ -141,6 +152,7 @@ class WordProof:
 
     def claim_zero(self, claim: Claim) -> None:
         word = claim["word"]
+        need(0 <= word < len(self.words.largest), "a word is not made yet")
         self.words.show_zero(self.words.of(word), 1 << self.words.largest[word].bit_length(), {})
         self.words.narrow(word, 0)
 
@@ -154,10 +166,13 @@ class WordProof:
 
     def claim_split(self, claim: Claim) -> None:
         (low, low_words), (high, high_words) = claim["low"], claim["high"]
-        held, weight = [self.introduce(low, low_words), self.introduce(high, high_words)], high_weight(claim)
+        held, weight = (
+            [self.introduce(low, low_words), self.introduce(high, high_words)],
+            high_weight(claim),
+        )
         left = self.words.integer(low_words) + scaled(self.words.integer(high_words), weight)
-        self.show_equal(left, held[0].plus(held[1].scaled(weight)), claim)
-        self.values.apply_split(claim, held, not self.relevant.isdisjoint((low, high)))
+        source = self.show_equal(left, held[0].plus(held[1].scaled(weight)), claim)
+        self.values.apply_split(claim, held, source, not self.relevant.isdisjoint((low, high)))
         self.settle(low)
         self.settle(high)
 
@@ -169,18 +184,31 @@ class WordProof:
             self.need_words(arg, operands[position : position + member["width"]], "an operand")
             position += member["width"]
             limits = self.field.limits(member, is_output=False)
-            need(self.values.intervals[arg].within(limits), f"an operand of {name} may be too large")
-        need((position, len(results)) == (len(operands), len(routine.function["results"])), "a call is misshapen")
+            need(
+                self.values.intervals[arg].within(limits), f"an operand of {name} may be too large"
+            )
+        need(
+            (position, len(results)) == (len(operands), len(routine.function["results"])),
+            "a call is misshapen",
+        )
         self.introduce(value, results)
-        args = [(self.values.intervals[arg], self.values.forms.get(arg) or {}) for arg in claim["args"]]
+        args = [
+            (self.values.intervals[arg], self.values.forms.get(arg) or {}) for arg in claim["args"]
+        ]
         looped = routine.function["carry"] is not None
-        interval, form = routine.repeat(self.algebra, args[0][1], rounds) if looped else routine.apply(self.algebra, args)
+        interval, form = (
+            routine.repeat(self.algebra, args[0][1], rounds)
+            if looped
+            else routine.apply(self.algebra, args)
+        )
         self.values.intervals[value] = interval
         if value in self.relevant:
             self.values.forms[value] = form
         self.settle(value)
 
-    def apply(self, algebra: Algebra, args: Sequence[tuple[Interval, Form]]) -> tuple[Interval, Form]:
+    def apply(
+        self, algebra: Algebra, args: Sequence[tuple[Interval, Form]]
+    ) -> tuple[Interval, Form]:
         """This routine's result for narrower operands: its equations hold for them too."""
         values, held, operands = Values(algebra), self.values.intervals, iter(args)
         for claim in self.function["claims"]:
@@ -193,7 +221,12 @@ class WordProof:
                 total = values.bound(claim["terms"], claim.get("cases"))
                 values.apply_equal(claim, held[claim["value"]], total, True)
             elif kind == "split":
-                values.apply_split(claim, [held[value] for value in _defined(claim)], True)
+                values.apply_split(
+                    claim,
+                    [held[value] for value in _defined(claim)],
+                    values.bound(claim["terms"]),
+                    True,
+                )
             else:
                 values.intervals[claim["value"]] = held[claim["value"]]
                 values.forms[claim["value"]] = algebra.unknown()

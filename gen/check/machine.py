@@ -15,7 +15,16 @@ from iced_x86 import FlowControl, Mnemonic
 from .failure import Refuted, need
 from .objects import Code
 from .semantics import Executor
-from .state import ARGUMENT_REGISTERS, CALLEE_SAVED, REGISTERS, STACK, Content, Location, Pointer, State
+from .state import (
+    ARGUMENT_REGISTERS,
+    CALLEE_SAVED,
+    REGISTERS,
+    STACK,
+    Content,
+    Location,
+    Pointer,
+    State,
+)
 from .terms import Terms
 
 Json = Mapping[str, Any]
@@ -79,7 +88,9 @@ class _Machine:
         strayed_at = None if isinstance(content, Pointer) else self.terms.strayed_at.get(content)
         if strayed_at is None:
             return Refuted(cause, address=written_at)
-        return Refuted(f"it computes a value that the proof does not have, and so {cause}", address=strayed_at)
+        return Refuted(
+            f"it computes a value that the proof does not have, and so {cause}", address=strayed_at
+        )
 
     def check_return(self) -> None:
         state = self.state
@@ -89,27 +100,40 @@ class _Machine:
                 cause = f"word {at.offset // 8} of {state.names[at.region]} is wrong"
                 raise self.wrong(cause, content, state.written_at.get(at))
         for register in CALLEE_SAVED if "formula" in self.function else ():
-            need(state.read(register) == self.terms.named("saved", register), f"{register} is not restored")
+            need(
+                state.read(register) == self.terms.named("saved", register),
+                f"{register} is not restored",
+            )
 
     def call(self, symbol: str) -> None:
         need(symbol in self.routines, "it calls something that is not a proved routine")
         state, routine = self.state, self.routines[symbol]
         callee = routine.function
         arguments = [*callee["outputs"], *callee["inputs"]]
-        need(len(callee["outputs"]) == 1 and len(arguments) < 6 and not callee["stream"], "it is misshapen")
+        need(
+            len(callee["outputs"]) == 1 and len(arguments) < 6 and not callee["stream"],
+            "it is misshapen",
+        )
         blocks = []
         for register, argument in zip(ARGUMENT_REGISTERS, arguments, strict=False):
             if not isinstance(pointer := state.read(register), Pointer):
                 raise Refuted(f"it passes an address in {register} that depends on data")
-            blocks.append([pointer.plus(8 * i) for i in range(argument["count"] * argument["width"])])
+            blocks.append(
+                [pointer.plus(8 * i) for i in range(argument["count"] * argument["width"])]
+            )
         result, operands = blocks[0], [at for block in blocks[1:] for at in block]
-        need(result[0].region == STACK and set(result).isdisjoint(operands), "its result is not apart, in the frame")
+        need(
+            result[0].region == STACK and set(result).isdisjoint(operands),
+            "its result is not apart, in the frame",
+        )
         rounds: int | None = 0
         if callee["carry"] is not None:
             rounds = self.terms.constants.get(state.term(ARGUMENT_REGISTERS[len(arguments)]))
         if rounds is None:
             raise Refuted("its count depends on data")
-        words = self.terms.call(callee["name"], rounds, list(map(state.term, operands)), len(result))
+        words = self.terms.call(
+            callee["name"], rounds, list(map(state.term, operands)), len(result)
+        )
         for at, word in zip(result, words, strict=True):
             state.write(at, word)
         for clobbered in (*REGISTERS[:-1], "cf", "of", "zf"):
@@ -129,11 +153,16 @@ class _Machine:
         need(not state.written_at, "an output is written before the loop")
         carried_regions = [state.outputs + group for group in self.function["carry"]]
         streams, state.unreadable = state.unreadable, set(carried_regions)
-        need(len({*carried_regions, *streams}) == len(carried_regions) + len(streams), "the loop is misshapen")
+        need(
+            len({*carried_regions, *streams}) == len(carried_regions) + len(streams),
+            "the loop is misshapen",
+        )
         carried = [state.inputs[at] for at in state.words_of(carried_regions)]
         following: dict[Content, Content] = dict(zip(carried, terms.results, strict=True))
         following[state.rounds] = terms.apply("sub", state.rounds, terms.constant(1))[1]
-        following |= {Pointer(region, 0): Pointer(region, state.sizes[region]) for region in streams}
+        following |= {
+            Pointer(region, 0): Pointer(region, state.sizes[region]) for region in streams
+        }
         fixed = {*state.inputs.values(), *(terms.named("saved", r) for r in CALLEE_SAVED)}
 
         def after_round(content: Content) -> Content | None:
@@ -150,13 +179,20 @@ class _Machine:
         for _ in range(2):
             before = invariant
             end = self.run_straight(guard + 1)
-            self.need_branch(end, Mnemonic.JNE, terms.apply("sub", state.rounds, terms.constant(1))[1])
+            self.need_branch(
+                end, Mnemonic.JNE, terms.apply("sub", state.rounds, terms.constant(1))[1]
+            )
             back, out = instructions[end], instructions[guard]
-            joined = (back.near_branch_target, out.near_branch_target) == (out.next_ip, back.next_ip)
+            joined = (back.near_branch_target, out.near_branch_target) == (
+                out.next_ip,
+                back.next_ip,
+            )
             need(joined, "the loop's branches do not enclose one round")
             need(state.stack_pointer == before["rsp"], "a round moves rsp")
             now = state.contents
-            invariant = {at: x for at, x in before.items() if at in now and now[at] == after_round(x)}
+            invariant = {
+                at: x for at, x in before.items() if at in now and now[at] == after_round(x)
+            }
             self.need_state_updated(carried, before, invariant)
             state.contents = invariant.copy()
         need(invariant == before, "a round depends on something that the one before does not keep")
@@ -168,7 +204,10 @@ class _Machine:
         return end + 1
 
     def need_state_updated(
-        self, carried: list[int], before: Mapping[Location, Content], kept: Mapping[Location, Content]
+        self,
+        carried: list[int],
+        before: Mapping[Location, Content],
+        kept: Mapping[Location, Content],
     ) -> None:
         for lost in sorted(set(carried) - set(kept.values())):
             places = [at for at, content in before.items() if content == lost]

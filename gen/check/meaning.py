@@ -8,7 +8,9 @@ from .algebra import Algebra, Form
 from .failure import Refuted, need
 
 
-def formula_outputs(algebra: Algebra, formula: Mapping[str, Any], inputs: Sequence[Form]) -> list[Form]:
+def formula_outputs(
+    algebra: Algebra, formula: Mapping[str, Any], inputs: Sequence[Form]
+) -> list[Form]:
     meaning = _Meaning(algebra)
     given = dict(zip(formula["inputs"], inputs, strict=True))
     forms: list[Form] = []
@@ -40,33 +42,33 @@ class _Meaning:
 
     def of(self, op: str, args: list[Form], number: int) -> Form:
         algebra = self.algebra
-        match op, *args:
-            case ("literal",):
+        match op, args:
+            case "literal", []:
                 return algebra.constant(number)
-            case ("add" | "sub"), x, y:
+            case (("add" | "sub"), [x, y]):
                 return self.sum((1, x), (1 if op == "add" else -1, y))
-            case "neg", x:
+            case "neg", [x]:
                 return self.sum((-1, x))
-            case ("mul" | "and"), x, y:
+            case (("mul" | "and"), [x, y]):
                 return self.times(x, y)
-            case ("pow" | "inv"), x:
+            case (("pow" | "inv"), [x]):
                 need(number >= 0, "a negative exponent")
                 return algebra.power(x, number if op == "pow" else algebra.p - 2)
-            case "sqrt", x:
+            case "sqrt", [x]:
                 return self.square_root(x)
-            case "select", bit, x, y:
+            case "select", [bit, x, y]:
                 return self.select(bit, x, y)
-            case "lookup", index, chosen, *rows:
+            case "lookup", [index, chosen, *rows]:
                 for row, entry in enumerate(rows, 1):
                     chosen = self.select(algebra.is_below(index, row), chosen, entry)
                 return chosen
-            case "iszero", x:
+            case "iszero", [x]:
                 return algebra.is_zero(x)
-            case "isodd", x:
+            case "isodd", [x]:
                 return algebra.is_odd(x)
-            case "not", x:
+            case "not", [x]:
                 return self.sum((1, self.one), (-1, x))
-            case ("or" | "xor"), x, y:
+            case (("or" | "xor"), [x, y]):
                 return self.sum((1, x), (1, y), (-1 if op == "or" else -2, algebra.product(x, y)))
         raise Refuted(f"the formula has an unknown operation '{op}'")
 

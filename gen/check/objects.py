@@ -25,7 +25,9 @@ def read_function(data: bytes, name: str) -> Code:
     elf = ELFFile(io.BytesIO(data))
     sections = list(elf.iter_sections())
     loaded = {s.name: (i, s) for i, s in enumerate(sections) if s["sh_flags"] & _ALLOC}
-    need(loaded.keys() - {".rodata"} == {".text"}, "it must hold .text, .rodata and no other section")
+    need(
+        loaded.keys() - {".rodata"} == {".text"}, "it must hold .text, .rodata and no other section"
+    )
     need(not any(s["sh_flags"] & _WRITE for _, s in loaded.values()), "it has writable data")
     text_index, text = loaded[".text"]
     need(text["sh_flags"] & _EXECUTE, "its code is not executable")
@@ -35,10 +37,16 @@ def read_function(data: bytes, name: str) -> Code:
         for s in symbols
         if s["st_info"]["bind"] != "STB_LOCAL" and s["st_shndx"] != "SHN_UNDEF"
     ]
-    need(exported == [(name, text_index, 0, "STT_FUNC")], f"it must export {name} alone, at its start")
+    need(
+        exported == [(name, text_index, 0, "STT_FUNC")],
+        f"it must export {name} alone, at its start",
+    )
     relocations = {}
     for section in sections:
-        if section["sh_type"] in ("SHT_RELA", "SHT_REL") and sections[section["sh_info"]]["sh_flags"] & _ALLOC:
+        if (
+            section["sh_type"] in ("SHT_RELA", "SHT_REL")
+            and sections[section["sh_info"]]["sh_flags"] & _ALLOC
+        ):
             need(section.name == ".rela.text", "its constants are relocated")
             relocations = {entry["r_offset"]: entry for entry in section.iter_relocations()}
     code = Code([], {}, {}, text["sh_size"])

@@ -49,7 +49,9 @@ def prove(proof: Json, objects: Mapping[str, bytes]) -> dict[str, Contract]:
     contracts: dict[str, Contract] = {}
     for function in proof["functions"]:
         try:
-            need(field.p > 2 and fmpz(field.p).is_probable_prime(), "the modulus is not an odd prime")
+            need(
+                field.p > 2 and fmpz(field.p).is_probable_prime(), "the modulus is not an odd prime"
+            )
             need(gcd(field.radix, field.p) == 1, "the radix is not invertible")
             listed = contracts if "formula" in function else word_proofs
             need(function["name"] not in listed, "it is listed twice")
@@ -74,7 +76,10 @@ def field_promises(field: Representation) -> list[tuple[str, str]]:
     held = "x" if field.radix == 1 else f"x * {describe_number(field.radix)}"
     return [
         ("Prime", f"p = {describe_number(field.p)}"),
-        ("Element", f"any integer <= {_describe_bound(field)} that is congruent to {held} modulo p"),
+        (
+            "Element",
+            f"any integer <= {_describe_bound(field)} that is congruent to {held} modulo p",
+        ),
     ]
 
 
@@ -88,7 +93,9 @@ def promises(function: Json, field: Representation) -> list[tuple[str, str]]:
             f"{output['name']} becomes {function['inputs'][group]['name']}"
             for output, group in zip(function["outputs"], function["carry"], strict=True)
         ]
-        feeds += [f"{function['inputs'][g]['name']} moves to its next entry" for g in function["stream"]]
+        feeds += [
+            f"{function['inputs'][g]['name']} moves to its next entry" for g in function["stream"]
+        ]
         lines.append(("Rounds", f"a public count; after each, {', '.join(feeds)}"))
     overlap = "may overlap any input" if function["may_alias"] else "must not overlap an input"
     lines.append(("Aliasing", f"an output {overlap}; outputs must not overlap each other"))
@@ -118,7 +125,7 @@ def _describe_bound(field: Representation) -> str:
 
 def describe_number(number: int) -> str:
     """As a short signed sum of powers of two if there is one, else in hex."""
-    parts, rest = [], number
+    parts, rest = list[str](), number
     while abs(rest) >> 24 and len(parts) < 5:
         bits = (abs(rest) * 3 // 2).bit_length() - 1
         parts.append(f"{'+' if rest > 0 else '-'} 2^{bits}")

@@ -69,7 +69,10 @@ class Executor:
 
     def need_whole_word(self, operand: int) -> None:
         whole = self.instruction.memory_size in (MemorySize.UINT64, MemorySize.INT64)
-        need(self.instruction.op_kind(operand) == OpKind.MEMORY and whole, "it accesses part of a word")
+        need(
+            self.instruction.op_kind(operand) == OpKind.MEMORY and whole,
+            "it accesses part of a word",
+        )
 
     def content(self, operand: int) -> Content:
         instruction = self.instruction
@@ -123,7 +126,9 @@ class Executor:
             return {"cf": terms.zero, "of": terms.zero}
         elif name == "test":
             a, b = self.term(0), self.term(1)
-            return {"cf": terms.zero, "of": terms.zero} | ({"zf": terms.named("is zero", a)} if a == b else {})
+            return {"cf": terms.zero, "of": terms.zero} | (
+                {"zf": terms.named("is zero", a)} if a == b else {}
+            )
         elif name in ("shl", "shr", "sar", "shrd", "bt", "btr"):
             return self.on_bits(name)
         elif name == "lea":
@@ -134,7 +139,10 @@ class Executor:
             state.write("rsp", state.stack_pointer.plus(-8))
             state.write(state.stack_pointer, content)
         elif name == "pop":
-            register, content = self.register(instruction.op0_register), state.read(state.stack_pointer)
+            register, content = (
+                self.register(instruction.op0_register),
+                state.read(state.stack_pointer),
+            )
             state.write("rsp", state.stack_pointer.plus(8))
             state.write(register, content)
         return {}
@@ -160,7 +168,11 @@ class Executor:
         carry, word = terms.apply(kind, *operands)
         if name != "cmp":
             self.put(word)
-        return {flag: carry, "zf": terms.named("is zero", word)} if name in ("sub", "cmp") else {flag: carry}
+        return (
+            {flag: carry, "zf": terms.named("is zero", word)}
+            if name in ("sub", "cmp")
+            else {flag: carry}
+        )
 
     def on_bits(self, name: str) -> dict[str, int]:
         last = self.instruction.op_count - 1
@@ -179,7 +191,10 @@ class Executor:
         if not instruction.memory_index and isinstance(pointer := self.state.read(base), Pointer):
             return pointer.plus(self.displacement())
         plain_sum = instruction.memory_index_scale == 1 and not self.displacement()
-        need(plain_sum, "the checker knows lea only as a pointer plus a constant, or a sum of two words")
+        need(
+            plain_sum,
+            "the checker knows lea only as a pointer plus a constant, or a sum of two words",
+        )
         index = self.register(instruction.memory_index)
         return self.terms.apply("add", self.state.term(base), self.state.term(index))[1]
 

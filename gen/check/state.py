@@ -33,10 +33,14 @@ class State:
         self.outputs = len(function["outputs"])
         arguments = [*function["outputs"], *function["inputs"]]
         self.names: list[str] = [argument["name"] for argument in arguments]
-        self.sizes: list[int] = [8 * argument["count"] * argument["width"] for argument in arguments]
+        self.sizes: list[int] = [
+            8 * argument["count"] * argument["width"] for argument in arguments
+        ]
         self.contents: dict[Location, Content] = {"rsp": Pointer(STACK, 0)}
         self.contents |= {register: terms.named("saved", register) for register in CALLEE_SAVED}
-        self.inputs = dict(zip(self.words_of(range(self.outputs, len(arguments))), terms.loads, strict=True))
+        self.inputs = dict(
+            zip(self.words_of(range(self.outputs, len(arguments))), terms.loads, strict=True)
+        )
         self.rounds = terms.named("rounds")
         passed: list[Content] = [Pointer(region, 0) for region in range(len(arguments))]
         passed += [self.rounds] if function["carry"] is not None else []
@@ -69,7 +73,10 @@ class State:
     def check_access(self, at: Pointer) -> None:
         need(at.offset % 8 == 0, "it accesses part of a word")
         if at.region == STACK:
-            need(self.stack_pointer.offset <= at.offset < 0, "it accesses the stack outside its frame")
+            need(
+                self.stack_pointer.offset <= at.offset < 0,
+                "it accesses the stack outside its frame",
+            )
         else:
             need(0 <= at.offset < self.sizes[at.region], f"it goes outside {self.names[at.region]}")
 
@@ -80,9 +87,15 @@ class State:
             self.check_access(at)
             if at in self.inputs:
                 name = self.names[at.region]
-                need(at.region not in self.unreadable, f"it reads {name} at the wrong point of the loop")
+                need(
+                    at.region not in self.unreadable,
+                    f"it reads {name} at the wrong point of the loop",
+                )
                 overwritten = self.may_alias and self.written_at
-                need(not overwritten, f"it reads {name} after writing an output that may be the same memory")
+                need(
+                    not overwritten,
+                    f"it reads {name} after writing an output that may be the same memory",
+                )
                 return self.inputs[at]
         content = self.contents.get(at)
         return self.terms.garbage() if content is None else content

@@ -28,14 +28,18 @@ class Terms:
                 needed.update(args)
         steps = {}
         for kind, results, args, number, step, routine in ops:
-            made = self.program_op(kind, [words[arg] for arg in args], number, routine, len(results))
+            made = self.program_op(
+                kind, [words[arg] for arg in args], number, routine, len(results)
+            )
             if args and not needed.isdisjoint(results):
                 steps[made[-1]] = step
             words += made
         self.steps = {term: step for term, step in steps.items() if term not in self.constants}
         self.results = [words[word] for word in function["results"]]
 
-    def program_op(self, kind: str, args: list[int], number: int, routine: str, count: int) -> list[int]:
+    def program_op(
+        self, kind: str, args: list[int], number: int, routine: str, count: int
+    ) -> list[int]:
         if kind == "const":
             return [self.constant(number)]
         if kind == "load":

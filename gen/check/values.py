@@ -24,12 +24,9 @@ class Interval(NamedTuple):
     def plus(self, other: "Interval") -> "Interval":
         return Interval(self.lo + other.lo, self.hi + other.hi)
 
-    def times(self, other: "Interval") -> "Interval":
-        corners = [a * b for a in self for b in other]
-        return Interval(min(corners), max(corners))
-
     def scaled(self, factor: int) -> "Interval":
-        return self.times(Interval(factor, factor))
+        lo, hi = self.lo * factor, self.hi * factor
+        return Interval(lo, hi) if factor > 0 else Interval(hi, lo)
 
 
 BIT = Interval(0, 1)
@@ -53,11 +50,8 @@ class Values:
         self.splits: dict[int, _Split] = {}
         self.indices: set[int] = set()
 
-    def cases(self, value: int | None) -> Iterator[dict[int, Interval]]:
+    def cases(self, value: int) -> Iterator[dict[int, Interval]]:
         """Split on a value being its least, its greatest, or between. Empty cases are dropped."""
-        if value is None:
-            yield {}
-            return
         lo, hi = self.intervals[value]
         for part in {Interval(lo, lo), Interval(lo + 1, hi - 1), Interval(hi, hi)}:
             case = {value: part}
@@ -68,6 +62,8 @@ class Values:
                 yield case
 
     def bound(self, terms: Sum, split_on: int | None = None) -> Interval:
+        if split_on is None:
+            return self._bound_in_case(terms, {})
         parts = [self._bound_in_case(terms, case) for case in self.cases(split_on)]
         return Interval(min(part.lo for part in parts), max(part.hi for part in parts))
 
@@ -81,16 +77,21 @@ class Values:
                 else:
                     free.append(factor)
             collected[tuple(free)] = collected.get(tuple(free), 0) + coefficient
-        total = Interval(0, 0)
+        lo = hi = 0
         for monomial, coefficient in collected.items():
-            intervals = (case.get(factor) or self.intervals[factor] for factor in monomial)
-            total = total.plus(reduce(Interval.times, intervals, Interval(coefficient, coefficient)))
-        return total
+            ends = [coefficient]
+            for factor in monomial:
+                ends = [end * x for end in ends for x in case.get(factor) or self.intervals[factor]]
+            lo, hi = lo + min(ends), hi + max(ends)
+        return Interval(lo, hi)
 
     def form(self, terms: Sum) -> Form:
         algebra = self.algebra
         return algebra.linear(
-            (scale, reduce(algebra.product, [self.forms[f] for f in factors] or [algebra.constant(1)]))
+            (
+                scale,
+                reduce(algebra.product, [self.forms[f] for f in factors] or [algebra.constant(1)]),
+            )
             for scale, *factors in terms
         )
 
@@ -104,11 +105,12 @@ class Values:
                 form = self.algebra.linear([(pow(2, -shift, self.algebra.p), form)])
             self.forms[value] = self.algebra.abbreviate(form, introduce=False)
 
-    def apply_split(self, claim: Claim, held: Sequence[Interval], with_form: bool) -> None:
-        """low + weight * high = terms, where `held` bounds low and high."""
+    def apply_split(
+        self, claim: Claim, held: Sequence[Interval], source: Interval, with_form: bool
+    ) -> None:
+        """low + weight * high = terms, where `held` bounds low and high and `source` the terms."""
         low, high, weight = claim["low"][0], claim["high"][0], high_weight(claim)
         need(held[0].within(Interval(0, abs(weight) - 1)), "the low part of a split is too wide")
-        source = self.bound(claim["terms"])
         quotient = Interval(source.lo // abs(weight), source.hi // abs(weight))
         self.intervals[high] = held[1].meet(quotient.scaled(weight // abs(weight)))
         self.intervals[low] = held[0].meet(source.plus(self.intervals[high].scaled(-weight)))
@@ -121,7 +123,9 @@ class Values:
         canonical = Interval(0, algebra.p - 1)
         low, high = None, None
         match claim["terms"]:
-            case [[1, index], [constant]] if weight < 0 and index in self.indices and 0 < -constant <= -weight:
+            case [[1, index], [constant]] if (
+                weight < 0 and index in self.indices and 0 < -constant <= -weight
+            ):
                 high = algebra.is_below(self.forms[index], -constant)
             case [[1, x], [-1]] if weight < 0 and self.intervals[x].within(canonical):
                 high = algebra.is_zero(self.forms[x])

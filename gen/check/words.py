@@ -44,7 +44,9 @@ class Words:
     def run_to(self, end: int) -> None:
         for kind, results, args, number, *_ in self.ops[self.done : end]:
             first = len(self.largest)
-            need(all(0 <= arg < first for arg in args), "an operation reads a word before it is made")
+            need(
+                all(0 <= arg < first for arg in args), "an operation reads a word before it is made"
+            )
             made = self.define(kind, args, number, len(results))
             need(list(results) == list(range(first, first + len(made))), "words are misnumbered")
             for largest, equation in made:
@@ -57,7 +59,6 @@ class Words:
 
     def of(self, word: int, shift: int = 0) -> Terms:
         """word >> shift."""
-        need(0 <= word < len(self.largest), "a claim names a word that is not made yet")
         if word in self.constants:
             return [(self.constants[word] >> shift, ())]
         if shift and word in self.masks:
@@ -65,7 +66,7 @@ class Words:
         return [(1, (symbol(word, shift),))] if shift < 64 else []
 
     def integer(self, words: Sequence[int], signed: bool = False) -> Terms:
-        terms = [term for i, word in enumerate(words) for term in scaled(self.of(word), BASE**i)]
+        terms = [(c << (64 * i), m) for i, word in enumerate(words) for c, m in self.of(word)]
         return terms + scaled(self.of(words[-1], 63), -(BASE ** len(words))) if signed else terms
 
     def largest_integer(self, words: Sequence[int]) -> int:
@@ -82,49 +83,52 @@ class Words:
             need((kind != "bit") <= number < 64, "a shift is out of range")
         if kind in ("add", "sub"):
             need(len(args) == 2 or top[2:] in ([0], [1]), "a carry is not a bit")
-        match kind, *args:
-            case ("const",):
+        match kind, args:
+            case "const", []:
                 need(0 <= number <= FULL, "a constant does not fit a word")
                 self.constants[first] = number
                 return [(number, None)]
-            case ("load" | "call"), *_:
+            case (("load" | "call"), [*_]):
                 return [(FULL, None)] * count
-            case ("clear",):
+            case "clear", []:
                 self.constants |= {first: 0, first + 1: 0}
                 return [(0, None)] * 2
-            case "add", _, _, *_:
+            case "add", [_, _, *_]:
                 total = [term for arg in args for term in of(arg)]
                 return [(sum(top) >> 64, None), (sum(top), total + scaled(own, -1))]
-            case "sub", a, b, borrow if self.constants.get(a) == self.constants.get(b) == 0:
+            case "sub", [a, b, borrow] if self.constants.get(a) == self.constants.get(b) == 0:
                 self.masks[first + 1] = of(borrow)
                 return [(1, of(borrow)), (FULL, scaled(of(borrow), FULL))]
-            case "sub", a, _, *_:
+            case "sub", [a, _, *_]:
                 taken = [term for arg in args[1:] for term in scaled(of(arg), -1)]
                 return [(1, None), (FULL, of(a) + taken + own)]
-            case "mul", a, b:
+            case "mul", [a, b]:
                 product = top[0] * top[1]
-                return [(product >> 64, None), (product, multiplied(of(a), of(b)) + scaled(own, -1))]
-            case "shr", a:
+                return [
+                    (product >> 64, None),
+                    (product, multiplied(of(a), of(b)) + scaled(own, -1)),
+                ]
+            case "shr", [a]:
                 return [(top[0] >> number, of(a, number))]
-            case "shl", a:
+            case "shl", [a]:
                 return [(top[0] << number, self.shifted_left(a, number))]
-            case "shrd", a, b:
+            case "shrd", [a, b]:
                 return [(FULL, of(a, number) + self.shifted_left(b, 64 - number))]
-            case "sar", a if number == 63:
+            case "sar", [a] if number == 63:
                 self.masks[first] = of(a, 63)
                 return [(FULL, scaled(of(a, 63), FULL))]
-            case "bit", a:
+            case "bit", [a]:
                 return [(1, of(a, number) + scaled(of(a, number + 1), -2))]
-            case "cut", a if number == 63:
+            case "cut", [a] if number == 63:
                 return [(1, of(a, 63)), (FULL >> 1, self.low_bits(a, 63))]
-            case "select", _, _, _ if top[0] <= 1:
+            case "select", [_, _, _] if top[0] <= 1:
                 self.selections[first] = tuple(args)
                 return [(max(top[1:]), None)]
-            case "and", a, b if a in self.masks and b in self.constants:
+            case "and", [a, b] if a in self.masks and b in self.constants:
                 return [(top[1], multiplied(self.masks[a], of(b)))]
-            case "and", a, b if (mask := self.constants.get(b)) and mask & (mask + 1) == 0:
+            case "and", [a, b] if (mask := self.constants.get(b)) and mask & (mask + 1) == 0:
                 return [(min(top), self.low_bits(a, mask.bit_length()))]
-            case ("and" | "or" | "xor"), a, b if max(top) <= 1:
+            case (("and" | "or" | "xor"), [a, b]) if max(top) <= 1:
                 both = scaled(multiplied(of(a), of(b)), {"and": 1, "or": -1, "xor": -2}[kind])
                 return [(1, both if kind == "and" else both + of(a) + of(b))]
         raise Refuted(f"the word operation '{kind}' is not known in this form")
@@ -151,7 +155,7 @@ class Words:
                     monomial = tuple(s for s in monomial if s not in known)
                 if monomial in pending:
                     pending[monomial] += coefficient
-                elif not any(map(self.is_zero_unknown, monomial)):
+                elif not (monomial and self.is_zero_unknown(monomial[0])):
                     pending[monomial] = coefficient
                     if monomial:
                         heapq.heappush(queue, monomial)

@@ -1,5 +1,6 @@
 """The command line: one module a command."""
 
+import gc
 import os
 import sys
 
@@ -20,6 +21,8 @@ for _module in (listing, count, gen, evaluate, mul, test, bench, verify):
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # The passes make millions of tuples and few cycles; frequent collections would double the time.
+    gc.set_threshold(200_000, 50, 100)
     try:
         curvesmith.main(arguments, prog_name="curvesmith")
     except CurvesmithError as error:

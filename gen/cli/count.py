@@ -28,6 +28,10 @@ def command(names: tuple[str, ...], as_json: bool, **compiler: Any) -> None:
         if settings.prime is not None:
             (kernel,) = compile_formulas([request], settings.p(), settings.options).kernels
             code = kernel.function
-            row |= {"R": kernel.plan.reductions, "instructions": code.instructions, "spills": code.spills}
+            row |= {
+                "R": kernel.plan.reductions,
+                "instructions": code.instructions,
+                "spills": code.spills,
+            }
         rows.append(row | {"published": request.formula.published})
     (print_json if as_json else print_table)(rows)

@@ -12,12 +12,15 @@ from . import options
 from .output import explanations, print_explanations, print_json, progress
 
 
-def generate_all(targets: Sequence[str], name: str | None, out: Path, compiler: dict[str, Any]) -> list[Generated]:
+def generate_all(
+    targets: Sequence[str], name: str | None, out: Path, compiler: dict[str, Any]
+) -> list[Generated]:
     """Nothing is written until every target is proved."""
     settings, done = options.Settings(**compiler), []
     for library in options.libraries(targets, name, settings):
         done.append(generate(library, settings.options))
-        progress(f"{library.name}: {len(done[-1].contracts)} kernels proved; {done[-1].compiled.field.description}")
+        kernels, field = len(done[-1].contracts), done[-1].compiled.field
+        progress(f"{library.name}: {kernels} kernels proved; {field.description}")
     for generated in done:
         publish(out / generated.library.name, generated.files)
     return done
@@ -30,11 +33,23 @@ def generate_all(targets: Sequence[str], name: str | None, out: Path, compiler: 
 @options.name_option
 @options.explain_option
 @options.json_option
-def command(targets: tuple[str, ...], out: Path, name: str | None, explain: bool, as_json: bool, **compiler: Any) -> None:
-    """Compile formulas or curves, prove the code, and write it with a header, harness and Makefile."""
+def command(
+    targets: tuple[str, ...],
+    out: Path,
+    name: str | None,
+    explain: bool,
+    as_json: bool,
+    **compiler: Any,
+) -> None:
+    """Compile and prove formulas or curves, and write their sources."""
     done = generate_all(targets, name, out, compiler)
     if as_json:
-        print_json([_report(generated, out) | ({"explain": explanations(generated)} if explain else {}) for generated in done])
+        print_json(
+            [
+                _report(generated, out) | ({"explain": explanations(generated)} if explain else {})
+                for generated in done
+            ]
+        )
         return
     if explain:
         print_explanations(done)

@@ -23,7 +23,9 @@ def harness_options(cpu: str) -> Callable[[options.Command], options.Command]:
             options.json_option,
             options.explain_option,
             options.name_option,
-            options.output_option(None, "Keep the files in DIR/<name>/.  [default: a temporary folder]"),
+            options.output_option(
+                None, "Keep the files in DIR/<name>/.  [default: a temporary folder]"
+            ),
             options.compiler_options(cpu),
             click.argument("targets", metavar="TARGET...", nargs=-1, required=True),
         ):
@@ -60,6 +62,8 @@ def run_harness(
                 click.echo(run.stdout, nl=False)
             if run.returncode:
                 failure = InputError if run.returncode == 2 else CheckError
-                raise failure(run.stderr.strip() or f"the harness ended with status {run.returncode}")
+                raise failure(
+                    run.stderr.strip() or f"the harness ended with status {run.returncode}"
+                )
             reports.append((generated, json.loads(run.stdout) if as_json else None))
     return reports

@@ -12,7 +12,10 @@ from .output import print_json, print_table
 def command(as_json: bool) -> None:
     """Show the built-in formulas and curves."""
     rows = []
-    for kind, files in (("formula", catalog.builtin_formulas()), ("curve", catalog.builtin_curves())):
+    for kind, files in (
+        ("formula", catalog.builtin_formulas()),
+        ("curve", catalog.builtin_curves()),
+    ):
         for name, path in files.items():
             summary = document.load(path, name).mapping(name)["summary"].text("'summary'")
             rows.append({"name": name, "kind": kind, "summary": summary})

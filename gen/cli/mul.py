@@ -21,7 +21,9 @@ from .output import print_json
 @click.option("--vartime", is_flag=True, help="Use the variable-time function.")
 @compiler_options(for_formulas=False)
 @json_option
-def command(name: str, scalar: str, point: str | None, vartime: bool, as_json: bool, **compiler: Any) -> None:
+def command(
+    name: str, scalar: str, point: str | None, vartime: bool, as_json: bool, **compiler: Any
+) -> None:
     """Compile a curve's library and multiply a point by K with it.
 
     A Kummer point is x,y,z,t.
@@ -31,13 +33,19 @@ def command(name: str, scalar: str, point: str | None, vartime: bool, as_json: b
         raise InputError(f"{quote(name)} is a formula, and mul takes a curve")
     coding, k, where = curve_coding(curve), read_number(scalar, Where("K")), Where("--point")
     if not 0 <= k < 1 << coding.scalar_bits:
-        raise InputError(f"a scalar of this curve is from 0 to 2^{coding.scalar_bits} - 1", Where("K"))
+        raise InputError(
+            f"a scalar of this curve is from 0 to 2^{coding.scalar_bits} - 1", Where("K")
+        )
     if point is None or point.strip() == "identity":
         base = coding.generator if point is None else coding.identity
     else:
-        base = coding.from_coordinates([read_number(text, where) for text in point.split(",")], where)
+        base = coding.from_coordinates(
+            [read_number(text, where) for text in point.split(",")], where
+        )
     loaded = Loaded(generate(curve_library(curve), Settings(**compiler).options))
-    result = loaded.call_bytes("scalarmult" + "_vartime" * vartime, coding.bytes, coding.scalar(k), base)
+    result = loaded.call_bytes(
+        "scalarmult" + "_vartime" * vartime, coding.bytes, coding.scalar(k), base
+    )
     if result is None:
         raise InputError("the result has a zero coordinate, which the encoding cannot hold")
     coordinates = [str(x) for x in coding.to_coordinates(result)]

@@ -23,24 +23,44 @@ from ..x64.cpus import CPUS, DEFAULT_CPU, cpu_named
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-name_option = click.option("--name", metavar="NAME", help="Put the targets in one library of this name.")
-explain_option = click.option("--explain", is_flag=True, help="Show each value's bound and reductions.")
+name_option = click.option(
+    "--name", metavar="NAME", help="Put the targets in one library of this name."
+)
+explain_option = click.option(
+    "--explain", is_flag=True, help="Show each value's bound and reductions."
+)
 
 
 def output_option(default: str | None, text: str) -> Callable[[Command], Command]:
-    return click.option("-o", "--out", default=default, type=click.Path(path_type=Path), metavar="DIR", help=text)
+    return click.option(
+        "-o", "--out", default=default, type=click.Path(path_type=Path), metavar="DIR", help=text
+    )
 
 
-def compiler_options(cpu: str = DEFAULT_CPU, for_formulas: bool = True) -> Callable[[Command], Command]:
+def compiler_options(
+    cpu: str = DEFAULT_CPU, for_formulas: bool = True
+) -> Callable[[Command], Command]:
     options = [
         click.option("--reduction", type=click.Choice(REDUCTIONS), help="Instead of the cheapest."),
         click.option("--eager", is_flag=True, help="Reduce after every operation."),
-        click.option("--cpu", type=click.Choice([*CPUS, "native"]), default=cpu, show_default=True, help="The CPU model to schedule for."),
+        click.option(
+            "--cpu",
+            type=click.Choice([*CPUS, "native"]),
+            default=cpu,
+            show_default=True,
+            help="The CPU model to schedule for.",
+        ),
     ]
     if for_formulas:
         options[:0] = [
             click.option("--prime", metavar="P", help="An odd prime, such as 2^127-1."),
-            click.option("--set", "assignments", multiple=True, metavar="c=V", help="Give a constant a value."),
+            click.option(
+                "--set",
+                "assignments",
+                multiple=True,
+                metavar="c=V",
+                help="Give a constant a value.",
+            ),
         ]
 
     def decorate(command: Command) -> Command:
@@ -74,7 +94,9 @@ class Settings:
         where, known = Where("--set"), {name for formula in formulas for name in formula.constants}
         texts = read_assignments(self.assignments, where)
         for name in texts.keys() - known:
-            raise InputError(f"{quote(name)} is not a constant of the formula{suggest(name, known)}", where)
+            raise InputError(
+                f"{quote(name)} is not a constant of the formula{suggest(name, known)}", where
+            )
         values = {name: read_field_value(text, self.p(), where) for name, text in texts.items()}
         return [Request(formula, values) for formula in formulas]
 
@@ -123,8 +145,12 @@ def libraries(names: Sequence[str], name: str | None, settings: Settings) -> lis
     targets = [load_target(target) for target in expand(names)]
     formulas = [target for target in targets if isinstance(target, Formula)]
     curves = [target for target in targets if isinstance(target, Curve)]
-    if not formulas and (settings.assignments or (settings.prime and any(settings.p() != c.p for c in curves))):
-        raise InputError("a curve has its own prime and constants; --prime and --set are for formulas")
+    if not formulas and (
+        settings.assignments or (settings.prime and any(settings.p() != c.p for c in curves))
+    ):
+        raise InputError(
+            "a curve has its own prime and constants; --prime and --set are for formulas"
+        )
     if name and curves and len(targets) > 1:
         raise InputError("a library holds one curve, or formulas only", Where("--name"))
     found = [curve_library(replace(curve, name=name or curve.name)) for curve in curves]

@@ -27,7 +27,9 @@ def print_json(value: object) -> None:
 def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for key, value in rows[0].items():
-        table.add_column(key, justify="left" if isinstance(value, str) else "right", overflow="fold")
+        table.add_column(
+            key, justify="left" if isinstance(value, str) else "right", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(Text(comment(str(value))) for value in row.values()))
     # A pipe gets whole lines, so that they can be searched.

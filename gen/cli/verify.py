@@ -10,7 +10,9 @@ from .output import print_json, print_table
 
 
 @click.command("verify")
-@click.argument("folders", metavar="DIR/<name>...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument(
+    "folders", metavar="DIR/<name>...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
 @json_option
 def command(folders: tuple[Path, ...], as_json: bool) -> None:
     """Assemble a generated folder's .asm files as they now stand, and prove them again."""

@@ -82,7 +82,8 @@ def _meanings(
             hint = suggest(system, sizes) or f"; the systems are {', '.join(sizes)}"
             raise item.fail(f"{quote(system)} is not a coordinate system for {curve}{hint}")
         if group.kind != FIELD or len(group.nodes) != sizes[system]:
-            raise item.fail(f"{system} coordinates are {sizes[system]} field elements; {quote(group.name)} is not")
+            needed = f"{system} coordinates are {sizes[system]} field elements"
+            raise item.fail(f"{needed}; {quote(group.name)} is not")
         if not expression and not introduces:
             raise item.fail(f"say what {quote(group.name)} is, such as '{system} 2*P'")
         combination = _combination(parse(expression or group.name, item.where), item)
@@ -97,7 +98,9 @@ def _meanings(
 
 
 def _combination(terms: list[Term], item: Item) -> Combination:
-    refusal = item.fail("a group element must be a sum of integer multiples of points and phi(point)")
+    refusal = item.fail(
+        "a group element must be a sum of integer multiples of points and phi(point)"
+    )
     stack: list[Combination] = []
     for term in terms:
         if term.kind in ("number", "name"):
@@ -137,5 +140,7 @@ def _field_value(terms: list[Term], constants: Mapping[str, int], p: int, item: 
             stack.append(pow(base, abs(term.number), p))
         else:
             right = apply("inv", [stack.pop()], 0, p) if term.kind == "/" else stack.pop()
-            stack.append(apply({"+": "add", "-": "sub"}.get(term.kind, "mul"), [stack.pop(), right], 0, p))
+            stack.append(
+                apply({"+": "add", "-": "sub"}.get(term.kind, "mul"), [stack.pop(), right], 0, p)
+            )
     return stack[0]

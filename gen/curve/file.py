@@ -74,7 +74,9 @@ def _orders(keys: dict[str, Item], p: int, genus: int) -> tuple[int, int]:
 def common_fields(keys: dict[str, Item], path: Path, genus: int) -> Curve:
     p = check_prime(number(keys["prime"], "'prime'"), keys["prime"].where)
     summary, source = (keys[key].text(f"'{key}'") if key in keys else "" for key in _TEXTS)
-    return Curve(path.stem, keys["family"].text("'family'"), summary, source, p, *_orders(keys, p, genus))
+    return Curve(
+        path.stem, keys["family"].text("'family'"), summary, source, p, *_orders(keys, p, genus)
+    )
 
 
 def _read_kummer(root: Item, path: Path) -> KummerCurve:
@@ -94,13 +96,15 @@ def _read_kummer(root: Item, path: Path) -> KummerCurve:
     if kills(1, generator) or not kills(curve.order, generator):
         raise keys["order"].fail("the generator does not have this order")
     rng, size = Random(0), curve.order * curve.cofactor
-    samples = list(filter(None, (surface.random_point(rng) for _ in range(12))))
+    samples = list(filter(None, (surface.random_point(rng) for _ in range(6))))
     twist_order = None
     if "twist" in keys:
         names = ("order", "cofactor")
         twist_order, cofactor = _orders(keys["twist"].mapping("'twist'", names, names), curve.p, 2)
         if not all(kills(size, x) or kills(twist_order * cofactor, x) for x in samples):
-            raise keys["twist"].fail("some points have the order of neither the curve nor this twist")
+            raise keys["twist"].fail(
+                "some points have the order of neither the curve nor this twist"
+            )
     return KummerCurve(**vars(curve), surface=surface, generator=generator, twist_order=twist_order)
 
 

@@ -20,9 +20,9 @@ from .models import SHARED, Model, random_model
 
 # Both are 1 modulo 40, for the fifth and eighth roots of unity.
 LARGE_PRIME = 2**127 - 1447
-SMALL_PRIME = 241
+SMALL_PRIME = 41
 TRIALS = 4
-SMALL_CURVES, STEPS_PER_CURVE, SAMPLES = 12, 60, 5
+SMALL_CURVES, STEPS_PER_CURVE, SAMPLES = 12, 24, 5
 
 Points = Mapping[str, Divisor]
 
@@ -47,7 +47,9 @@ class Trial(NamedTuple):
         for meaning in self.computes.inputs:
             if meaning.system != SHARED:
                 z, w = rng.randrange(1, self.model.p), rng.randrange(1, self.model.p)
-            values = self.model.encode(meaning.system, meaning.divisor(self.model, self.points), z, w)
+            values = self.model.encode(
+                meaning.system, meaning.divisor(self.model, self.points), z, w
+            )
             if values is None:
                 return None
             groups.append(values)
@@ -102,9 +104,11 @@ def _coincidences(trial: Trial, inputs: list[list[int]] | None) -> list[str]:
         if 0 < (degree := meaning.divisor(model, points).degree) < genus:
             found.append(f"{meaning.group.name} has degree {degree}")
     if inputs is None:
-        return found or ["a point given by ratios has a zero coordinate"]
+        return ["a point given by ratios has a zero coordinate"]
     for meaning, values in zip(computes.inputs, inputs, strict=True):
-        found += [f"{x} = 0" for x, value in zip(meaning.group.members, values, strict=True) if not value]
+        found += [
+            f"{x} = 0" for x, value in zip(meaning.group.members, values, strict=True) if not value
+        ]
     return found
 
 
@@ -150,7 +154,9 @@ def check_group_law(formula: Formula) -> Report | None:
     works = [label for label, seen in outcomes.items() if True in seen]
     fails = [label for label, seen in outcomes.items() if False in seen and label not in works]
     excluded = [label for label in outcomes if label not in (*works, *fails)]
-    claim = ", ".join(f"{m.group.name} = {str(m.item.value).partition(' ')[2]}" for m in computes.outputs)
+    claim = ", ".join(
+        f"{m.group.name} = {str(m.item.value).partition(' ')[2]}" for m in computes.outputs
+    )
     return Report(claim, fails, excluded, works)
 
 

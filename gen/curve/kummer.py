@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import gcd, lcm, prod
+from operator import mul
 from random import Random
 
 from flint import fmpz_mod_poly_ctx
@@ -75,10 +76,12 @@ class Surface:
 
     def multiply(self, k: int, point: Sequence[int]) -> Point:
         """For a point with no zero coordinate."""
-        dual, over_thetas, over_point = map(self.reciprocals, (hadamard(self.thetas), self.thetas, point))
+        dual, over_thetas, over_point = map(
+            self.reciprocals, (hadamard(self.thetas), self.thetas, point)
+        )
 
         def add(left: Point, right: Point, over_difference: Point) -> Point:
-            middle = hadamard(map(prod, zip(hadamard(left), hadamard(right), dual, strict=True)))
+            middle = hadamard(map(mul, map(mul, hadamard(left), hadamard(right)), dual))
             return tuple(x * x * y % self.p for x, y in zip(middle, over_difference, strict=True))
 
         pair = [self.thetas, tuple(point)]

@@ -40,7 +40,9 @@ _GENUS_2 = {
 class Kind(NamedTuple):
     coefficients: tuple[str | int, ...]  # of f, lowest first
     sizes: Mapping[str, int]  # of each coordinate system
-    automorphism: tuple[int, int, int] | None = None  # order n; x and y scale by these powers of zeta
+    automorphism: tuple[int, int, int] | None = (
+        None  # order n; x and y scale by these powers of zeta
+    )
 
 
 def _sizes(systems: Mapping[str, System]) -> dict[str, int]:
@@ -66,7 +68,9 @@ class Model:
 
     def phi(self, d: Divisor) -> Divisor:
         assert self.kind.automorphism
-        x_scale, y_scale = (pow(self.constants["zeta"], e, self.p) for e in self.kind.automorphism[1:])
+        x_scale, y_scale = (
+            pow(self.constants["zeta"], e, self.p) for e in self.kind.automorphism[1:]
+        )
         return self.jacobian.scale(d, x_scale, y_scale)
 
     def encode(self, system: str, d: Divisor, z: int, w: int) -> list[int] | None:
@@ -77,7 +81,10 @@ class Model:
         affine = d.coordinates()
         if self.jacobian.genus == 1:
             affine[0] = -affine[0]
-        return [x * weight % self.p for x, weight in zip([*affine, 1, 1, 1], weights(z, w), strict=False)]
+        return [
+            x * weight % self.p
+            for x, weight in zip([*affine, 1, 1, 1], weights(z, w), strict=False)
+        ]
 
     def denominators(self, system: str, values: Sequence[int]) -> tuple[int, int]:
         z, w, *_ = [*(values[i] for i in self.systems[system].denominators), 1, 1]
@@ -86,7 +93,11 @@ class Model:
     def holds(self, system: str, values: Sequence[int], d: Divisor, z: int, w: int) -> bool:
         if not d.degree and self.systems[system].identity:
             x, y, _ = values
-            return z == 0 and y != 0 and (x == 0 if system == "projective" else (y * y - x**3) % self.p == 0)
+            return (
+                z == 0
+                and y != 0
+                and (x == 0 if system == "projective" else (y * y - x**3) % self.p == 0)
+            )
         return z * w != 0 and list(values) == self.encode(system, d, z, w)
 
 

@@ -5,7 +5,8 @@ Each keeps the value modulo p, except that a Montgomery step divides it by the r
 
 import heapq
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import tee
+from typing import Any, NamedTuple
 
 from .prime import Field
 from .span import WORD, WORD_MAX, Span, to_words
@@ -79,13 +80,19 @@ def _ceil_multiple(value: int, unit: int) -> int:
     return -(-value // unit) * unit
 
 
+def forget_if_full(cache: dict[Any, Any]) -> None:
+    """Exact bounds seldom recur far apart, so a long formula need not keep them all."""
+    if len(cache) > 8000:
+        cache.clear()
+
+
 class Reducer:
     """Finds the cheapest steps from a bound to each smaller one. Costs are in additions."""
 
     def __init__(self, field: Field, multiply_cost: float) -> None:
         self.field = field
         self.multiply = multiply_cost
-        self.known: dict[tuple[Span, bool], list[Route]] = {}
+        self.known: dict[tuple[Span, bool], Iterator[Route]] = {}
         p = field.p
         friendly = field.reduction == "friendly"
         row = self.row_cost(to_words((p + 1) >> WORD if friendly else p))
@@ -95,11 +102,13 @@ class Reducer:
         products = (2 if c & (c - 1) == 0 else self.multiply for c in constants if c > 1)
         return sum(products) + sum(c > 0 for c in constants) + len(constants)
 
-    def routes(self, span: Span, wide: bool) -> list[Route]:
+    def routes(self, span: Span, wide: bool) -> Iterator[Route]:
         """By rising cost, every route that no cheaper one beats. The last ends below p."""
-        if (span, wide) not in self.known:
-            self.known[span, wide] = list(self.search(Route(0, span, wide, ())))
-        return self.known[span, wide]
+        forget_if_full(self.known)
+        search = self.known.get((span, wide)) or self.search(Route(0, span, wide, ()))
+        # The copy that is kept remembers what was found, and searches on only when asked.
+        self.known[span, wide], routes = tee(search)
+        return routes
 
     def search(self, start: Route) -> Iterator[Route]:
         queue, narrowest = [start], dict[tuple[bool, bool], int]()
@@ -124,7 +133,9 @@ class Reducer:
         if span.signed:
             # A multiple with zero low words is cheaper to add, but may be much too large.
             skip = max(0, (span.lo.bit_length() - bits) // WORD)
-            for unit in (p << (WORD * skip), p << (WORD * (skip + 1)))[: 1 + (span.words > words + 1)]:
+            for unit in (p << (WORD * skip), p << (WORD * (skip + 1)))[
+                : 1 + (span.words > words + 1)
+            ]:
                 yield Step("offset", _ceil_multiple(-span.lo, unit))
                 yield Step("lift", _ceil_multiple(-span.lo, unit))
             if not wide and p < -span.lo <= 2 * p:
@@ -157,7 +168,9 @@ class Reducer:
                 return width + (1.5 if bit % WORD else 0) + ((1 << bit) - number > 1)
             return 1 + 2.5 * used
         high = Span(0, span.hi >> number)
-        split = {0: 0, WORD - 1: 1.5 + high.words * (high.hi > 1)}.get(number % WORD, 1 + 3 * high.words)
+        split = {0: 0, WORD - 1: 1.5 + high.words * (high.hi > 1)}.get(
+            number % WORD, 1 + 3 * high.words
+        )
         if step.kind == "estimate":
             return split + 1 + self.multiply + width * (self.multiply + 2)
         residue = Span(0, pow(2, number, self.field.p))

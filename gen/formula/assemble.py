@@ -118,7 +118,9 @@ class Assembler:
             return self.node("neg", *args)
         if term.kind == "^":
             base = self.node("inv", *args) if term.number < 0 else args[0]
-            return base if abs(term.number) == 1 else self.node("pow", base, number=abs(term.number))
+            return (
+                base if abs(term.number) == 1 else self.node("pow", base, number=abs(term.number))
+            )
         if term.kind != "/":
             return self.node(_BINARY[term.kind], *args)
         inverse, numerator = self.node("inv", args[1]), self.nodes[args[0]]
@@ -179,7 +181,8 @@ class Assembler:
             if node.op == "constant":
                 moved[position] = self.constant(node.name, node.where)
             elif node.op != "input":
-                moved[position] = self.append(replace(node, args=tuple(moved[a] for a in node.args)))
+                moved[position] = self.append(
+                    replace(node, args=tuple(moved[a] for a in node.args))
+                )
         self.annotations += [replace(note, node=moved[note.node]) for note in callee.annotations]
         return tuple(moved[node] for group in callee.outputs for node in group.nodes)
-

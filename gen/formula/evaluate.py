@@ -17,34 +17,34 @@ def even_root(x: int, p: int) -> int:
 
 def apply(op: str, args: Sequence[int], number: int, p: int) -> int:
     """One operation on reduced operands."""
-    match op, *args:
-        case ("literal",):
+    match op, args:
+        case "literal", []:
             return number % p
-        case "add", x, y:
+        case "add", [x, y]:
             return (x + y) % p
-        case "sub", x, y:
+        case "sub", [x, y]:
             return (x - y) % p
-        case "neg", x:
+        case "neg", [x]:
             return -x % p
-        case ("mul" | "and"), x, y:
+        case (("mul" | "and"), [x, y]):
             return x * y % p
-        case "pow", x:
+        case "pow", [x]:
             return pow(x, number, p)
-        case "inv", x:
+        case "inv", [x]:
             return pow(x, -1, p) if x else 0
-        case "sqrt", x:
+        case "sqrt", [x]:
             return even_root(x, p)
-        case "select", bit, x, y:
+        case "select", [bit, x, y]:
             return x if bit else y
-        case "lookup", index, *rows:
+        case "lookup", [index, *rows]:
             return rows[min(index, len(rows) - 1)]
-        case ("iszero" | "not"), x:
+        case (("iszero" | "not"), [x]):
             return int(x == 0)
-        case "isodd", x:
+        case "isodd", [x]:
             return x & 1
-        case "or", x, y:
+        case "or", [x, y]:
             return x | y
-        case "xor", x, y:
+        case "xor", [x, y]:
             return x ^ y
     raise ValueError(f"unknown operation {op}")
 

@@ -100,7 +100,9 @@ class _Reader:
             if alias in FUNCTIONS:
                 raise item.fail(f"{quote(alias)} is a built-in function; choose another name")
             names = catalog.formula_names()
-            path, label = catalog.locate(item.text("a formula"), names, self.path.parent, item.where)
+            path, label = catalog.locate(
+                item.text("a formula"), names, self.path.parent, item.where
+            )
             key = path.resolve()
             if key not in self.seen:
                 if list(self.seen.values()).count(None) > document.MAX_NESTING:
@@ -128,7 +130,9 @@ class _Reader:
         if item.value in (BIT, INDEX):
             return str(item.value), [Item(name, item.where)]
         if isinstance(item.value, str):
-            raise item.fail(f"{quote(name)} must be a list of names such as [x, y], or bit or index")
+            raise item.fail(
+                f"{quote(name)} must be a list of names such as [x, y], or bit or index"
+            )
         kind = FIELD
         if isinstance(item.value, dict):
             kind, item = PLAIN, item.mapping(quote(name), [PLAIN], [PLAIN])[PLAIN]
@@ -151,7 +155,9 @@ class _Reader:
     def table(self, name: str, item: Item) -> Group:
         keys = item.mapping(quote(name), ("rows", "columns", PLAIN), ("rows", "columns"))
         rows = read_number(keys["rows"].text("'rows'"), keys["rows"].where)
-        columns = [self.declare(c.text("a name"), c.where) for c in keys["columns"].items("'columns'")]
+        columns = [
+            self.declare(c.text("a name"), c.where) for c in keys["columns"].items("'columns'")
+        ]
         if not 1 <= rows * len(columns) <= MAX_OPERATIONS:
             raise item.fail(f"a table must hold from 1 to {MAX_OPERATIONS:,} elements")
         cells = [Item(f"{column}_{row}", item.where) for row in range(rows) for column in columns]

@@ -66,7 +66,9 @@ class _Specialiser:
             else:
                 self.refs[position] = self.operation(node, [self.refs[a] for a in node.args])
             self.label(first, self.refs[position])
-        outputs = [replace(g, nodes=tuple(self.output(g, n) for n in g.nodes)) for g in formula.outputs]
+        outputs = [
+            replace(g, nodes=tuple(self.output(g, n) for n in g.nodes)) for g in formula.outputs
+        ]
         return self.without_dead_nodes(inputs, outputs)
 
     def input_group(self, group: Group) -> Group:
@@ -238,7 +240,10 @@ class _Specialiser:
 
         def is_column(position: int) -> bool:
             other = nodes[position].args
-            alike = nodes[position].op == "lookup" and (other[0], len(other)) == (args[0], len(args))
+            alike = nodes[position].op == "lookup" and (other[0], len(other)) == (
+                args[0],
+                len(args),
+            )
             return alike and max(other) < first
 
         columns = list(takewhile(is_column, range(first, len(nodes))))

@@ -7,7 +7,8 @@ several uniform policies, then changes one connected sum or one node at a time w
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ import networkx
 from ..errors import InputError, quote
 from ..field.prime import Field, natural_bounds
 from ..field.span import WORD, Span
-from ..field.steps import Reducer, Route, Step
+from ..field.steps import Reducer, Route, Step, forget_if_full
 from ..formula.count import LARGEST_BY_ADDITIONS
 from ..formula.graph import FIELD, PLAIN, Annotation
 from ..formula.specialise import Graph, users
@@ -26,6 +27,7 @@ RAW, SHORT, FITS = 0, 1, 2
 IMPOSSIBLE = 1e9
 SAMPLE_NODES = 250  # policies are compared on this many nodes
 HORIZON = 16  # a change is judged by its effect on this many later nodes
+HOPELESS_LOSS = 3  # for each word: a change that has lost this much is given up
 LARGEST_SUM = 40
 SPARE_WORD_COST = 0.5  # of each word beyond p's that a shared value keeps in a register
 
@@ -56,26 +58,40 @@ class Plan:
         return sum(held and bool(decision.steps) for held, decision in pairs)
 
 
-def plan(graph: Graph, field: Field, multiply_cost: float, eager: bool = False) -> Plan:
+def plan(
+    graph: Graph, field: Field, multiply_cost: float, eager: bool = False, brief: bool = False
+) -> Plan:
+    """`brief` searches less, for code that seldom runs."""
     planner = _Planner(graph, field, multiply_cost, eager)
-    planner.start()
+    planner.start(brief)
     if not eager:
-        planner.improve()
+        planner.improve(brief)
     return planner.result()
 
 
 def choose_field(
-    graphs: Sequence[tuple[Graph, float]], fields: Sequence[Field], multiply_cost: float, eager: bool
+    graphs: Sequence[tuple[Graph, float]],
+    fields: Sequence[Field],
+    multiply_cost: float,
+    eager: bool,
 ) -> Field:
     """The representation in which these weighted formulas are cheapest."""
+    heaviest = max(weight for _, weight in graphs)
+    counted = [(g, weight) for g, weight in graphs if weight >= heaviest / 20 or g.annotations]
 
+    @cache
     def cost(field: Field) -> float:
-        planners = ((_Planner(g, field, multiply_cost, eager), weight) for g, weight in graphs)
+        planners = ((_Planner(g, field, multiply_cost, eager), weight) for g, weight in counted)
         return sum(weight * planner.best_policy(brief=True)[0] for planner, weight in planners)
 
-    return min(fields, key=cost)
+    # The bound moves the cost by a few percent, so a reduction that is far behind is dropped.
+    at_p = {field.reduction: cost(field) for field in fields if field.bound == field.p}
+    close = [field for field in fields if at_p[field.reduction] <= 1.1 * min(at_p.values())]
+    return min(close if min(at_p.values()) < IMPOSSIBLE else fields, key=cost)
 
 
+# Routes do not depend on the element bound, so the candidates for it share them.
+_reducer = lru_cache(maxsize=2)(Reducer)
 _Policy = tuple[int, int, int]  # levels of shared products, of sums, and of factors
 
 
@@ -84,7 +100,7 @@ class _Planner:
         self.graph, self.field, self.eager = graph, field, eager
         self.nodes = graph.nodes
         self.multiply = multiply_cost
-        self.reducer = Reducer(field, multiply_cost)
+        self.reducer = _reducer(replace(field, bound=field.p), multiply_cost)
         self.users = users(graph.nodes)
         self.caps = [0, 1 << (WORD * field.words + 48), *natural_bounds(field.p)]
         self.element = self.caps.index(field.bound)
@@ -129,6 +145,7 @@ class _Planner:
         lazy, shared = position in self.lazy, len(self.users[position]) > 1
         key = node.op, node.number, node.type, level, args, lazy, shared, position in self.plain
         if key not in self.known:
+            forget_if_full(self.known)
             raw = unreduced(self.field, node, args)
             if position in self.plain:
                 raw = State(Span(0, self.caps[FITS]))
@@ -186,13 +203,13 @@ class _Planner:
 
         return min((cost(policy), policy) for policy in self.policies(brief))
 
-    def start(self) -> None:
-        policy = self.best_policy()[1]
+    def start(self, brief: bool) -> None:
+        policy = self.best_policy(brief)[1]
         self.levels = [self.level_under(policy, position) for position in range(len(self.nodes))]
         self.decisions = self.run(self.levels)
 
-    def improve(self) -> None:
-        for sweep in range(3):
+    def improve(self, brief: bool) -> None:
+        for sweep in range(brief, 2):
             levels, decisions = self.levels.copy(), self.decisions.copy()
             for move in self.moves(whole_sums=sweep == 0):
                 self.attempt(move)
@@ -214,14 +231,19 @@ class _Planner:
                     for policy in self.policies(brief=True):
                         yield {member: self.level_under(policy, member) for member in members}
         for position in filter(self.is_free, range(len(self.nodes))):
+            args = tuple(self.decisions[arg].state for arg in self.nodes[position].args)
+            tried = {self.decisions[position].state}
             for level in range(self.least[position], len(self.caps)):
-                yield {position: level}
+                if (state := self.decide(position, level, args).state) not in tried:
+                    tried.add(state)
+                    yield {position: level}
 
     def attempt(self, move: Mapping[int, int]) -> None:
         """Keep the new levels if they lower the cost of the nodes near them."""
         queue = sorted(position for position in move if move[position] != self.levels[position])
         queued, changed, gain = set(queue), dict[int, Decision](), 0.0
-        while queue and len(changed) < len(move) + HORIZON:
+        hopeless = (HOPELESS_LOSS + len(move)) * self.field.words
+        while queue and len(changed) < len(move) + HORIZON and gain > -hopeless:
             position = heapq.heappop(queue)
             old, node = self.decisions[position], self.nodes[position]
             args = tuple((changed.get(arg) or self.decisions[arg]).state for arg in node.args)

@@ -93,7 +93,12 @@ class Emitter:
         return self.emit("sub", (self.zero, self.zero, carry), 1, WORD_MAX)[1]
 
     def chain(
-        self, kind: str, xs: Sequence[Word], ys: Sequence[Word], width: int, carry: Word | None = None
+        self,
+        kind: str,
+        xs: Sequence[Word],
+        ys: Sequence[Word],
+        width: int,
+        carry: Word | None = None,
     ) -> tuple[list[Word], Word | None]:
         """xs + ys or xs - ys in `width` words, and the last carry unless it must be zero."""
         words = []
@@ -104,7 +109,9 @@ class Emitter:
             if kind == "add":
                 carry, word = self.add(x, y, carry)
             else:
-                carry, word = self.emit("sub", (x, y) if carry is None else (x, y, carry), 1, WORD_MAX)
+                carry, word = self.emit(
+                    "sub", (x, y) if carry is None else (x, y, carry), 1, WORD_MAX
+                )
             carry = carry if self.largest[carry] else None
             words.append(word)
         return words, carry
@@ -145,7 +152,7 @@ class Emitter:
     def claim_split(
         self, terms: Sequence[Term], bits: int, low: Sequence[Word], high: Sequence[Word], top: int
     ) -> tuple[Value, Value]:
-        """The terms equal low + 2^bits * high, with high <= top; for top = -1, low - 2^bits * high."""
+        """The terms are low + 2^bits * high, with high <= top. If top = -1, high is a borrow."""
         lower = self.new_value(low, Span(0, min(self.largest_of(low), (1 << bits) - 1)))
         upper = self.new_value(high, Span(0, abs(top)))
         parts = {"low": (lower.id, lower.words), "high": (upper.id, upper.words)}

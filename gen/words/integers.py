@@ -77,7 +77,9 @@ def split(out: Emitter, x: Value, bits: int) -> tuple[Value, Value, bool]:
 
 def shifted_right(out: Emitter, words: Sequence[Word], bits: int, width: int) -> list[Word]:
     return [
-        out.shr(low, bits) if high == out.zero else out.emit("shrd", (low, high), WORD_MAX, number=bits)[0]
+        out.shr(low, bits)
+        if high == out.zero
+        else out.emit("shrd", (low, high), WORD_MAX, number=bits)[0]
         for low, high in pairwise(out.padded(words, width + 1))
     ]
 
@@ -100,7 +102,9 @@ def pick(out: Emitter, flag: Value, if_set: Value, if_clear: Value, width: int) 
 def masked(out: Emitter, flag: Word, number: int) -> list[Word]:
     """number if the carry flag is set, else 0."""
     ones = out.spread(flag)
-    made = {word: out.mask(ones, out.constants[word]) for word in dict.fromkeys(out.constant(number))}
+    made = {
+        word: out.mask(ones, out.constants[word]) for word in dict.fromkeys(out.constant(number))
+    }
     return [made[word] for word in out.constant(number)]
 
 

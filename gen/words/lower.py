@@ -122,7 +122,9 @@ class _Lowering:
                 return out.claim(words, span, *terms, cases=flag.id, branch=True)
             case "iszero":
                 borrow = integers.borrow_of(out, x, 1)[1]
-                return out.claim([out.add(out.zero, out.zero, borrow.words[0])[1]], span, (1, borrow))
+                return out.claim(
+                    [out.add(out.zero, out.zero, borrow.words[0])[1]], span, (1, borrow)
+                )
             case "isodd":
                 return integers.split(out, x, 1)[0]
             case "and" | "or" | "xor":
@@ -162,7 +164,9 @@ class _Lowering:
         if not self.outline or x.span.hi >= field.radix:
             return reductions.montgomery_rounds(self.out, field, x)
         routine = self.routines.get("montgomery") or _routine(
-            "(a + m*p) / R", [field.words], lambda out, a: reductions.montgomery_rounds(out, field, a)
+            "(a + m*p) / R",
+            [field.words],
+            lambda out, a: reductions.montgomery_rounds(out, field, a),
         )
         return self.call("montgomery", routine, [x], after(field, Step("montgomery"), x.span))
 
@@ -172,7 +176,9 @@ class _Lowering:
         out = self.out
         self.routines[name] = routine
         operands = [word for arg in args for word in out.padded(arg.words, self.field.words)]
-        words = out.emit("call", operands, *[WORD_MAX] * len(routine.results), number=count, routine=name)
+        words = out.emit(
+            "call", operands, *[WORD_MAX] * len(routine.results), number=count, routine=name
+        )
         whole = out.new_value(words, span)
         out.record("call", value=whole.id, args=[arg.id for arg in args])
         return whole if len(words) == span.words else out.claim(words, span, (1, whole))

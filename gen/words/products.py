@@ -61,7 +61,9 @@ def row(
     carry: Word | None = None,
 ) -> list[Word]:
     """addend + x * ys + carry in at most `limit` words. Only a short row can take a carry."""
-    exact = Span(0, out.largest_of(addend) + out.largest[x] * out.largest_of(ys) + (carry is not None))
+    exact = Span(
+        0, out.largest_of(addend) + out.largest[x] * out.largest_of(ys) + (carry is not None)
+    )
     width = limit if carry is not None else min(exact.words, limit)
     products = [(j, x, y) for j, y in enumerate(ys[:width]) if y != out.zero]
     if len(products) < SHORTEST_INTERLEAVED_ROW:
@@ -84,7 +86,9 @@ def _shortcut(out: Emitter, x: Word, y: Word) -> tuple[Word, Word] | None:
     if number is None or number & (number - 1):
         return None
     bits = number.bit_length() - 1
-    return out.shr(x, WORD - bits) if out.largest[x] >> (WORD - bits) else out.zero, out.shl(x, bits)
+    return out.shr(x, WORD - bits) if out.largest[x] >> (WORD - bits) else out.zero, out.shl(
+        x, bits
+    )
 
 
 def _sum_columns(

@@ -56,7 +56,9 @@ def montgomery_rounds(out: Emitter, field: Field, x: Value) -> Value:
             x = out.claim(words, span, *terms, shift=WORD)
         else:
             out.record("zero", word=words[0])
-            x = out.claim_split(terms, WORD, words[:1], out.padded(words[1:], span.words), span.hi)[1]
+            x = out.claim_split(terms, WORD, words[:1], out.padded(words[1:], span.words), span.hi)[
+                1
+            ]
     return x
 
 

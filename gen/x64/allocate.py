@@ -25,7 +25,9 @@ class Function:
 
 
 def allocate(program: Program, order: Sequence[int], convention: Convention) -> Function:
-    return _Allocator(program, convention).function([program.ops[i] for i in order], convention.may_alias)
+    return _Allocator(program, convention).function(
+        [program.ops[i] for i in order], convention.may_alias
+    )
 
 
 def _spread(arguments: Sequence[Argument], pointers: Sequence[Word]) -> list[Behind]:
@@ -47,7 +49,9 @@ class _Allocator:
         *pointers, self.rounds = self.arguments
         self.input_pointers = pointers[len(program.outputs) :]
         self.targets = _spread(program.outputs, pointers[: len(program.outputs)])
-        self.sources = dict(zip(self.loads, _spread(program.inputs, self.input_pointers), strict=True))
+        self.sources = dict(
+            zip(self.loads, _spread(program.inputs, self.input_pointers), strict=True)
+        )
         self.slot_names: Counter[str] = Counter()
 
     def name_slot(self, word: Word) -> str:
@@ -56,7 +60,9 @@ class _Allocator:
             name = f"{identifier(self.arguments[word])}.argument"
         else:
             note = self.program.notes[self.made_by[word].step]
-            name = f"{identifier(note.name)}.{note.words.index(word) if word in note.words else 't'}"
+            name = (
+                f"{identifier(note.name)}.{note.words.index(word) if word in note.words else 't'}"
+            )
         self.slot_names[name] += 1
         return name if self.slot_names[name] == 1 else f"{name}.{self.slot_names[name]}"
 
@@ -139,7 +145,9 @@ class _Allocator:
         by_pointer = defaultdict(list)
         for word, source in self.sources.items():
             by_pointer[source.pointer].append(word)
-        carried = [word for group in program.carry or () for word in by_pointer[self.input_pointers[group]]]
+        carried = [
+            word for group in program.carry or () for word in by_pointer[self.input_pointers[group]]
+        ]
         streams = [self.input_pointers[group] for group in program.stream]
         self.enter_loop(carried, streams)
         counter = at.address(at.home[self.rounds])
@@ -150,7 +158,10 @@ class _Allocator:
         if isinstance(self.state[carried[0]], Memory):
             last_read = {arg: now for now, op in enumerate(ops) for arg in op.args}
             position = {word: i for i, word in enumerate(self.loads)}
-            stores = [(last_read.get(old, -1), Op("carry", (), (new,), position[old])) for old, new in updates]
+            stores = [
+                (last_read.get(old, -1), Op("carry", (), (new,), position[old]))
+                for old, new in updates
+            ]
             self.body(_interleave(ops, stores), [])
         else:
             self.body(ops, program.results)
@@ -174,7 +185,9 @@ class _Allocator:
             at.release(word)
             at.home[word] = slot
         small = len(carried) <= MOST_CARRIED_IN_REGISTERS
-        self.state: dict[Word, str | Memory] = dict(zip(carried, at.order[1:], strict=False)) if small else {}
+        self.state: dict[Word, str | Memory] = (
+            dict(zip(carried, at.order[1:], strict=False)) if small else {}
+        )
         pointer = None
         for word, source in list(self.sources.items()):
             if source.pointer in streams:
@@ -211,7 +224,9 @@ class _Allocator:
             place = self.state[word]
             if isinstance(place, Memory):
                 at.emit("mov", "rax", place)
-            at.emit("mov", Memory("rdx", target.offset), "rax" if isinstance(place, Memory) else place)
+            at.emit(
+                "mov", Memory("rdx", target.offset), "rax" if isinstance(place, Memory) else place
+            )
 
     def framed(self) -> Function:
         at = self.at

@@ -1,4 +1,4 @@
-"""CPU models, as data. Latencies are from Agner Fog's instruction tables."""
+"""CPU models, as data. Only zen1 has been compared with measurements."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +10,8 @@ class Cpu:
     name: str
     width: float  # simple operations sustained per cycle
     multiply_interval: int  # cycles from one mulx to the next
+    hidden_wait: int  # cycles of waiting for an operand that cost nothing
+    longest_wait: int  # cycles of waiting after which a full queue holds up what follows
     multiply_cost: float  # of a mulx, in additions, for the planner
     latency: dict[str, int]  # by word operation, where it is not 1
     code_bytes: int  # a kernel beyond this size calls shared routines
@@ -18,9 +20,9 @@ class Cpu:
 CPUS = {
     cpu.name: cpu
     for cpu in (
-        Cpu("zen1", 3.5, 2, 3, {"mul": 4, "cut": 2, "shrd": 3}, 28_000),
-        Cpu("zen3", 4, 1, 2.5, {"mul": 4, "cut": 2, "shrd": 2}, 24_000),
-        Cpu("skylake", 3.5, 1, 2.5, {"mul": 4, "shrd": 3}, 24_000),
+        Cpu("zen1", 3.5, 2, 5, 8, 3, {"mul": 4, "cut": 2, "shrd": 3}, 28_000),
+        Cpu("zen3", 4, 1, 8, 14, 2.5, {"mul": 4, "cut": 2, "shrd": 2}, 24_000),
+        Cpu("skylake", 3.5, 1, 8, 14, 2.5, {"mul": 4, "shrd": 3}, 24_000),
     )
 }
 DEFAULT_CPU = "zen1"

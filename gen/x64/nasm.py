@@ -40,7 +40,9 @@ def listing(function: Function, notes: Sequence[Note], library: str) -> Listing:
     for mnemonic, operands, own_step in function.code:
         if own_step != step and own_step >= 0:
             note = notes[own_step]
-            result.lines.append(f"        ; {f'{note.name}, continued' if own_step in introduced else note.text}")
+            result.lines.append(
+                f"        ; {f'{note.name}, continued' if own_step in introduced else note.text}"
+            )
             introduced.add(own_step)
         step = own_step
         texts = [show(operand) for operand in operands]

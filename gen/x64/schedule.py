@@ -7,19 +7,14 @@ order, and a few steps are in flight at once, so that one's latency is spent on 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ..words.program import Op, Program, Word, carry_results
 from .cpus import Cpu
 
-
-class Strategy(NamedTuple):
-    streams: int  # steps in flight
-    lookahead: int  # how many waiting steps may be started ahead of their turn
-    slack: float  # cycles of waiting that the processor hides by itself
-
-
-IN_ORDER = Strategy(1, 1, 0)
+# Steps in flight, by the words of an element. Wide products are parallel enough by themselves.
+STREAMS = {1: 3, 2: 3, 3: 2, 4: 2}
+MOVES_FACTOR = 1.25  # instructions for each operation, once the allocator has added its moves
+LOOKAHEAD = 8  # waiting steps that may be started ahead of their turn
 
 
 def live_operations(program: Program) -> list[int]:
@@ -33,7 +28,7 @@ def live_operations(program: Program) -> list[int]:
     return live[::-1]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Stream:
     bundles: deque[list[int]] = field(default_factory=deque)
     needs: set[int] = field(default_factory=set)  # earlier streams
@@ -61,31 +56,32 @@ def _streams(ops: Sequence[Op], live: list[int]) -> list[_Stream]:
     return streams
 
 
-def schedule(program: Program, cpu: Cpu, strategy: Strategy) -> list[int]:
+def schedule(program: Program, cpu: Cpu) -> list[int]:
     """Positions in `program.ops`, in the order to run them."""
-    ops, live = program.ops, live_operations(program)
-    if strategy == IN_ORDER:
-        return live
-    streams = _streams(ops, live)
+    ops = program.ops
+    streams = _streams(ops, live_operations(program))
+    in_flight = STREAMS.get(max(argument.width for argument in program.outputs + program.inputs), 1)
     waiting, active, order = deque(streams), list[_Stream](), list[int]()
     ready: dict[Word, float] = {}
     clock = multiplier_free = 0.0
 
     def wait(stream: _Stream) -> float:
         bundle = stream.bundles[0]
-        start = max(ready.get(arg, 0) - i for i, at in enumerate(bundle) for arg in ops[at].args or [0])
+        start = max(
+            ready.get(arg, 0) - i for i, at in enumerate(bundle) for arg in ops[at].args or [0]
+        )
         if ops[bundle[0]].kind == "mul":
             start = max(start, multiplier_free)
-        return max(start - clock, strategy.slack)
+        return max(start - clock, cpu.hidden_wait)
 
     while waiting or active:
         choices = active.copy()
-        if len(active) < strategy.streams:
-            ahead = (waiting[i] for i in range(min(strategy.lookahead, len(waiting))))
+        if len(active) < in_flight:
+            ahead = (waiting[i] for i in range(min(LOOKAHEAD, len(waiting))))
             choices += [s for s in ahead if all(streams[i].done for i in s.needs)]
         stream = min(choices, key=wait)
-        if not any(stream is other for other in active):
-            del waiting[next(i for i, other in enumerate(waiting) if other is stream)]
+        if stream not in active:
+            waiting.remove(stream)
             active.append(stream)
         for index in stream.bundles.popleft():
             op = ops[index]
@@ -94,10 +90,10 @@ def schedule(program: Program, cpu: Cpu, strategy: Strategy) -> list[int]:
                 start = max(start, multiplier_free)
                 multiplier_free = start + cpu.multiply_interval
             ready.update(dict.fromkeys(op.results, start + cpu.latency.get(op.kind, 1)))
-            clock += (2.5 if op.kind == "mul" else 1.25) / cpu.width
-            clock = max(clock, start - 8)
+            clock += (1 + (op.kind == "mul")) * MOVES_FACTOR / cpu.width
+            clock = max(clock, start - cpu.longest_wait)
             order.append(index)
         if not stream.bundles:
             stream.done = True
-            active = [other for other in active if other is not stream]
+            active.remove(stream)
     return order

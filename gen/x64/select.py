@@ -9,7 +9,9 @@ from .registers import NEVER, Behind, Registers
 
 
 class Selector:
-    def __init__(self, registers: Registers, ops: Sequence[Op], routines: Mapping[str, Program]) -> None:
+    def __init__(
+        self, registers: Registers, ops: Sequence[Op], routines: Mapping[str, Program]
+    ) -> None:
         self.at = registers
         self.routines = routines
         self.ops = ops
@@ -44,7 +46,9 @@ class Selector:
         if "rdx" not in at.holder and "rdx" not in at.locked:
             factor = self.ops[product].args[0] if product < NEVER else None
             harmless = at.last_use(word) < product and (factor is None or factor != at.rdx_copy)
-            if (factor == word and at.last_use(word) <= product + 3) or (harmless and not at.unused()):
+            if (factor == word and at.last_use(word) <= product + 3) or (
+                harmless and not at.unused()
+            ):
                 at.locked.add("rdx")
                 return "rdx"
         return at.take()
@@ -172,7 +176,9 @@ class Selector:
             return
         source = at.source(a)
         reuse = a in at.place and at.dies_here(a)
-        at.emit("imul", at.bind(result, at.place[a] if reuse else self.fresh(result)), source, number)
+        at.emit(
+            "imul", at.bind(result, at.place[a] if reuse else self.fresh(result)), source, number
+        )
 
     def load_rdx(self, word: Word) -> None:
         at = self.at
@@ -196,7 +202,9 @@ class Selector:
         at = self.at
         places = [self.side_by_side(words) for words in call_operands(op, self.routines)]
         for word in list(at.place):
-            if at.dies_here(word) and word not in [p.pointer for p in places if isinstance(p, Behind)]:
+            if at.dies_here(word) and word not in [
+                p.pointer for p in places if isinstance(p, Behind)
+            ]:
                 at.release(word)
             else:
                 at.evict(word)

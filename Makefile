@@ -1,0 +1,57 @@
+# make                     generate, build, test and time kummer1271
+# make PRIME='2^128-173'   the same for the field and genus-2 kernels over another prime
+# make test                lint, type-check and test everything
+# make bench               time every built-in curve
+# make mutants, make fuzz  the long sweeps of the checker and the compiler
+
+PYTHON ?= python3
+BIN = .venv/bin
+KERNELS = 'field/*' kummer/dbl kummer/dadd kummer/dbladd 'genus2/*' 'glv/*'
+
+# The prime reaches the command as text, through the environment.
+override PRIME := $(value PRIME)
+export PRIME
+
+all: .venv/installed
+ifeq ($(PRIME),)
+	$(BIN)/curvesmith test kummer1271 -o out
+	$(BIN)/curvesmith bench kummer1271
+else
+	$(BIN)/curvesmith test $(KERNELS) --prime "$$PRIME" --name kernels -o out
+	out/kernels/build/harness bench
+endif
+
+test: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy gen
+	$(BIN)/pytest -q -n auto
+
+bench: .venv/installed
+	$(BIN)/curvesmith bench $(basename $(notdir $(wildcard curves/*.yaml)))
+
+mutants: .venv/installed
+	$(BIN)/python tests/mutants.py
+
+fuzz: .venv/installed
+	$(BIN)/python tests/random_programs.py 0 10000
+
+.venv/installed: pyproject.toml | packages
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+.venv/dev-installed: .venv/installed | dev-packages
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+packages:
+	@PYTHON='$(PYTHON)' sh tools/need-packages.sh venv nasm libssl-dev
+
+dev-packages: | packages
+	@sh tools/need-packages.sh clang valgrind
+
+clean:
+	rm -rf build out/*/build out/*/*.a
+
+.PHONY: all test bench mutants fuzz packages dev-packages clean

@@ -1,0 +1,79 @@
+/* A curve's C interface: known answers in every aliasing pattern, and the laws of a key exchange. */
+#include "harness.h"
+
+#include <string.h>
+
+static int multiply(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
+    return subject.curve->scalarmult(out, scalar, point);
+}
+
+static int multiplyBase(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
+    (void)point;
+    return subject.curve->scalarmult_base(out, scalar);
+}
+
+static int agree(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
+    return subject.curve->dh(out, point, scalar);
+}
+
+const struct entry secretEntries[] = {{"scalarmult", multiply}, {"scalarmult_base", multiplyBase}, {"dh", agree}};
+
+/* The output is apart, and then each operand in turn. Every pointer is misaligned. */
+static void knownAnswer(const struct answer *answer, const char *name, multiplier *function) {
+    uint8_t wanted[MOST_BYTES] = {0}, memory[5][MOST_BYTES];
+    const size_t size = subject.curve->bytes;
+    if (answer->result) fromHex(wanted, answer->result);
+    for (int shared = 4; shared >= 0; shared--) {
+        if (shared < 4 && !answer->operands[shared]) continue;
+        memset(memory, 0xa5, sizeof memory);
+        for (int i = 0; i < 4 && answer->operands[i]; i++) fromHex(memory[i] + 1, answer->operands[i]);
+        const int status = function(memory[shared] + 1, memory[0] + 1, memory[1] + 1);
+        check(status == (answer->result ? 0 : -1) && !memcmp(memory[shared] + 1, wanted, size), name,
+              "wrong for %s%s", answer->label, shared < 4 ? ", in place" : "");
+    }
+}
+
+static void exchange(void) {
+    const struct curve *curve = subject.curve;
+    uint8_t secret[2][MOST_BYTES], public[2][MOST_BYTES], shared[2][MOST_BYTES], generator[MOST_BYTES];
+    fromHex(generator, curve->generator);
+    for (int i = 0; i < 2; i++) {
+        check(curve->keypair(public[i], secret[i]) == 0, "keypair", "it fails");
+        curve->scalarmult(shared[i], secret[i], generator);
+        check(!memcmp(shared[i], public[i], curve->bytes), "keypair", "the keys do not match");
+    }
+    const int status = curve->dh(shared[0], public[1], secret[0]);
+    const int agreed = curve->dh(shared[1], public[0], secret[1]) == status;
+    check(agreed && !memcmp(shared[0], shared[1], curve->bytes), "dh", "the two sides disagree");
+    if (curve->order_bits > 64) {
+        check(status == 0, "dh", "it refuses a valid key");
+        check(memcmp(secret[0], secret[1], curve->scalar_bytes), "keypair", "it repeats a key");
+    }
+}
+
+static void commute(void) {
+    const struct curve *curve = subject.curve;
+    uint8_t a[MOST_BYTES], b[MOST_BYTES], left[MOST_BYTES], right[MOST_BYTES];
+    randomBytes(a, curve->scalar_bytes);
+    randomBytes(b, curve->scalar_bytes);
+    /* In a tiny group a multiple may have no encoding. */
+    if ((curve->scalarmult_base(left, a) | curve->scalarmult_base(right, b)) && curve->order_bits <= 64) return;
+    const int same = curve->scalarmult(left, b, left) == curve->scalarmult_vartime(right, a, right);
+    check(same && !memcmp(left, right, curve->bytes), "scalarmult", "[a][b]G is not [b][a]G");
+}
+
+void testCurve(void) {
+    const struct curve *curve = subject.curve;
+    for (size_t i = 0; i < curve->answer_count; i++) {
+        const struct answer *answer = &curve->answers[i];
+        if (answer->call == CALL_DH) {
+            knownAnswer(answer, "dh", agree);
+            continue;
+        }
+        knownAnswer(answer, "scalarmult", curve->scalarmult);
+        knownAnswer(answer, "scalarmult_vartime", curve->scalarmult_vartime);
+        if (!strcmp(answer->operands[1], curve->generator)) knownAnswer(answer, "scalarmult_base", multiplyBase);
+    }
+    for (int i = 0; i < 20; i++) exchange();
+    for (int i = 0; i < 200; i++) commute();
+}

@@ -1,0 +1,133 @@
+/* The curvesmith harness. cases.c describes one library; the other files are the same for all.
+ * No external name here has an underscore, so none can be a generated <library>_<kernel>. */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#define _GNU_SOURCE
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define MOST_GROUPS 130
+#define MOST_WORDS 16
+#define MOST_BYTES 1024
+#define TIMED_ROUNDS 64
+
+enum kind { KIND_FIELD, KIND_PLAIN, KIND_BIT, KIND_INDEX };
+
+/* What one pointer argument holds. */
+struct group {
+    enum kind kind;
+    int count, width;
+    int feeds;    /* in a loop, the input that this output becomes */
+    int streamed; /* in a loop, it has one entry for each round */
+};
+
+enum op {
+    OP_INPUT, OP_LITERAL, OP_ADD, OP_SUB, OP_NEG, OP_MUL, OP_POW, OP_INV, OP_SQRT,
+    OP_SELECT, OP_LOOKUP, OP_ISZERO, OP_ISODD, OP_AND, OP_OR, OP_XOR, OP_NOT
+};
+
+/* One operation of the formula as it was written. */
+struct node {
+    enum op op;
+    int arity;
+    const int *args;
+    const char *number;
+};
+
+struct kernel {
+    const char *name;
+    void (*function)(void);
+    void (*repeat)(uint64_t *const *arguments, long times);
+    const struct group *groups; /* the outputs, then the inputs */
+    int outputs, inputs, loops;
+    const struct node *nodes;
+    int node_count;
+    const int *ports;           /* the node of each value of each group */
+    const char *const *answers; /* the inputs and then the outputs, in hex */
+};
+
+enum call { CALL_SCALARMULT, CALL_DH };
+
+struct answer {
+    const char *label;
+    enum call call;
+    const char *operands[4];
+    const char *result; /* NULL if the call must return -1 */
+};
+
+typedef int multiplier(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
+
+struct curve {
+    const char *method;
+    size_t bytes, scalar_bytes;
+    int order_bits;
+    const char *generator;
+    multiplier *scalarmult, *scalarmult_vartime;
+    int (*scalarmult_base)(uint8_t *out, const uint8_t *scalar);
+    int (*keypair)(uint8_t *public_key, uint8_t *secret_key);
+    int (*dh)(uint8_t *shared, const uint8_t *their_public_key, const uint8_t *secret_key);
+    const struct answer *answers;
+    size_t answer_count;
+};
+
+struct subject {
+    const char *name, *prime, *radix, *bound, *features;
+    int words, bytes;
+    int (*cpu_supported)(void);
+    int (*from_bytes)(uint64_t *element, const uint8_t *bytes);
+    int (*to_bytes)(uint8_t *bytes, const uint64_t *element);
+    const struct kernel *kernels;
+    int kernel_count;
+    const struct curve *curve;
+};
+
+extern const struct subject subject;
+
+/* main.c */
+extern int asJson;
+void check(int passed, const char *what, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void *allocate(size_t bytes);
+size_t fromHex(uint8_t *bytes, const char *hex);
+
+/* reference.c: the formula on OpenSSL's integers. Values are in each group's own representation. */
+void referenceStart(void);
+void referenceWords(uint64_t *words, const char *hex);
+void referenceEncode(const struct group *group, uint64_t *words, const char **hex);
+void referenceNegate(uint64_t *words);
+void referenceRun(const struct kernel *kernel, uint64_t *const *arguments, int rounds);
+int referenceSame(const struct group *group, const uint64_t *left, const uint64_t *right);
+
+/* operands.c */
+uint64_t randomWord(void);
+void randomBytes(uint8_t *bytes, size_t size);
+int atMost(const uint64_t *left, const uint64_t *right, int width);
+void operandLimit(const struct group *group, int is_output, uint64_t *limit);
+void randomOperand(const struct group *group, uint64_t *words);
+void edgeOperand(const struct group *group, uint64_t *words);
+void randomPoint(uint8_t *point);
+
+/* call.c: returns 0 if the callee-saved registers survived. `flags` is loaded into RFLAGS. */
+uint64_t guardedCall(void (*function)(void), uint64_t *const *arguments, long count, uint64_t flags);
+
+/* Each way to multiply by a secret, with one signature. */
+struct entry {
+    const char *name;
+    multiplier *function;
+};
+extern const struct entry secretEntries[3];
+
+/* clock.c */
+uint64_t ticks(void);
+void pinToCore(void);
+void sortTimes(double *times, size_t count);
+
+void testKernels(void);
+void testCurve(void);
+void testWiping(void);
+void testSecrets(void);
+void testLeaks(long samples);
+void benchmark(long rounds);
+
+#endif

@@ -1,0 +1,76 @@
+#include "harness.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int asJson;
+static long passes, failures;
+
+void check(int passed, const char *what, const char *format, ...) {
+    passes += passed != 0;
+    if (passed || ++failures > 20) return;
+    va_list details;
+    va_start(details, format);
+    fprintf(stderr, "FAILED %s_%s: ", subject.name, what);
+    vfprintf(stderr, format, details);
+    fputc('\n', stderr);
+    va_end(details);
+}
+
+void *allocate(size_t bytes) {
+    void *memory = calloc(1, bytes + 1);
+    if (!memory) {
+        perror("harness");
+        exit(2);
+    }
+    return memory;
+}
+
+size_t fromHex(uint8_t *bytes, const char *hex) {
+    size_t size = 0;
+    while (sscanf(hex + 2 * size, "%2hhx", bytes + size) == 1) size++;
+    return size;
+}
+
+static int usage(void) {
+    fputs("usage: harness test | bench [ROUNDS] | leaks [SAMPLES] | secrets   [--json]\n", stderr);
+    return 2;
+}
+
+int main(int argc, char **argv) {
+    asJson = argc > 1 && !strcmp(argv[argc - 1], "--json");
+    argc -= asJson;
+    if (argc < 2 || argc > 3) return usage();
+    const char *command = argv[1];
+    const long amount = argc > 2 ? atol(argv[2]) : 0;
+    if (argc > 2 && (amount < 1 || amount > 100000000)) return usage();
+    /* valgrind runs ADX instructions but does not announce them. */
+    if (strcmp(command, "secrets") && !subject.cpu_supported()) {
+        fprintf(stderr, "%s: this CPU lacks instructions that the code needs: %s\n", subject.name,
+                subject.features);
+        return 2;
+    }
+    referenceStart();
+    if (!strcmp(command, "bench")) {
+        benchmark(amount ? amount : 300);
+        return failures != 0;
+    }
+    if (!strcmp(command, "test")) {
+        testKernels();
+        if (subject.curve) {
+            testCurve();
+            testWiping();
+        }
+    } else if (!strcmp(command, "leaks") && subject.curve) {
+        testLeaks(amount ? amount : 20000);
+    } else if (!strcmp(command, "secrets") && subject.curve) {
+        testSecrets();
+    } else {
+        return usage();
+    }
+    printf(asJson ? "{\"name\": \"%s\", \"passed\": %ld, \"failed\": %ld}\n" : "%s: %ld passed, %ld failed\n",
+           subject.name, passes, failures);
+    return failures != 0;
+}

@@ -1,0 +1,111 @@
+"""The built-in formulas, as compiled code against the group law; and `computes` for users' own."""
+
+from random import Random
+
+import pytest
+from support import ROOT, compiled
+
+from curvesmith.curve.computes import read_computes
+from curvesmith.curve.grouplaw import check_group_law, random_trial
+from curvesmith.errors import CheckError, InputError
+from curvesmith.formula.catalog import builtin_formulas
+from curvesmith.formula.count import count, describe
+from curvesmith.formula.read import load_formula, parse_formula
+from curvesmith.text import identifier
+
+COUNTS = {
+    "jac-dbl": "26M + 8S + 2D + 24a",
+    "jac-dbl-0": "25M + 6S + 22a",
+    "jac-coz-add": "25M + 3S + 22a",
+    "jac-madd": "32M + 5S + 22a",
+    "jac-add": "41M + 7S + 22a",
+    "jac-mdbladd": "57M + 8S + 42a",
+    "jac-to-aff": "I + 8M + 2S",
+    "hom-dbl": "32M + 6S + 2D + 24a",
+    "hom-dbl-0": "32M + 5S + 22a",
+    "hom-add": "42M + 5S + 29a",
+    "hom-madd": "37M + 5S + 29a",
+    "hom-add-short": "42M + 2S + 21a",
+    "hom-madd-short": "34M + 2S + 21a",
+    "dbladd": "11M + 8S + 8D + 32a",
+}
+GROUP_OPERATIONS = [name for name in builtin_formulas() if load_formula(name).computes]
+ADDITION = (ROOT / "formulas/weierstrass/ec-jac-add.yaml").read_text()
+
+
+@pytest.mark.parametrize("name", COUNTS)
+def test_counts(name):
+    assert describe(count(load_formula(name))) == COUNTS[name]
+
+
+def test_short_names_are_unique():
+    stems = [path.stem for path in builtin_formulas().values()]
+    assert len(stems) == len(set(stems))
+
+
+# Both are 1 modulo 40, as the endomorphisms need. One is folded, with no spare bit.
+@pytest.mark.parametrize("p", [2**128 - 24935, 2**64 * (2**63 - 27443) + 1])
+@pytest.mark.parametrize("name", GROUP_OPERATIONS)
+def test_compiled_code_follows_the_group_law(name, p):
+    formula, rng = load_formula(name), Random(name)
+    library, computes = compiled([formula], p), read_computes(formula)
+    for _ in range(10):
+        trial = random_trial(computes, p, rng)
+        constants = [trial.model.constants[constant] for constant in formula.constants]
+        outputs = library.call(
+            identifier(formula.name), trial.inputs(rng) + [constants] * bool(constants)
+        )
+        assert trial.wrong_output(outputs) is None
+
+
+def test_lookup_returns_a_divisor_or_its_negative():
+    p, rng = 2**127 - 1, Random(0)
+    jacobian = random_trial(read_computes(load_formula("jac-add")), p, rng).model.jacobian
+    table, library = [jacobian.random(rng) for _ in range(16)], compiled(["glv/lookup"], p)
+    flat = [x for d in table for x in d.coordinates()]
+    for i, d in enumerate(table):
+        assert library.call("lookup", [flat, [i], [0]]) == [d.coordinates()]
+        assert library.call("lookup", [flat, [i], [1]]) == [(-d).coordinates()]
+
+
+def test_probes_find_the_exceptional_cases():
+    elliptic = check_group_law(load_formula("ec-jac-add"))
+    assert sorted(elliptic.fails) == ["P = Q", "P is the identity", "Q is the identity"]
+    assert {"P = -Q", "X1 = 0", "P and Q have opposite y but different x"} <= set(elliptic.works)
+    addition = check_group_law(load_formula("jac-add"))
+    assert sorted(addition.fails) == [
+        "P = -Q",
+        "P = Q",
+        "P and Q share an x-coordinate",
+        "S has degree 1",
+    ]
+    assert {"P is the identity", "Q has degree 1"} <= set(addition.excluded)
+    assert sorted(check_group_law(load_formula("jac-dbl")).fails) == [
+        "P has a point with y = 0",
+        "S has degree 1",
+    ]
+    ladder = check_group_law(load_formula("dbladd"))
+    assert not ladder.fails and ladder.excluded == ["a point given by ratios has a zero coordinate"]
+
+
+def test_a_wrong_sign_is_reported_before_any_assembly(cli, tmp_path):
+    (tmp_path / "add.yaml").write_text(ADDITION.replace("- 2*V", "+ 2*V"))
+    run = cli("gen", "add.yaml", "--prime", "2^255-19")
+    assert run.status == 1 and "add.yaml:12: the formula is wrong" in run.err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "error", "message"),
+    [
+        ("P + Q}", "P - Q}", CheckError, "the formula is wrong"),
+        ("curve: weierstrass", "curve: weierstras", InputError, "did you mean 'weierstrass'"),
+        ("Q: jacobian}", "Q: affine}", InputError, "affine coordinates are 2 field elements"),
+        ("P + Q}", "P + T}", InputError, "'T' is not an input point"),
+        ("P + Q}", "P * Q}", InputError, "a sum of integer multiples"),
+        ("computes:", "constants: [b3]\ncomputes:", InputError, "'b3' is not one of"),
+    ],
+)
+def test_mistakes_in_computes(old, new, error, message):
+    with pytest.raises(error, match=message):
+        check_group_law(parse_formula(ADDITION.replace(old, new), "f"))

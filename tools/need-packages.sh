@@ -1,0 +1,36 @@
+#!/bin/sh
+# Installs those of the named Debian packages that are missing, or prints the line to run.
+set -eu
+python=${PYTHON:-python3}
+
+present() {
+    case $1 in
+        venv) "$python" -c 'import ensurepip' ;;
+        libssl-dev) echo '#include <openssl/evp.h>' | ${CC:-cc} -E -x c - ;;
+        *) command -v "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+missing=
+for package in "$@"; do
+    if [ "$package" = venv ] && ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+        echo "curvesmith needs Python 3.11 or later; name one with: make PYTHON=python3.11" >&2
+        exit 2
+    fi
+    present "$package" && continue
+    [ "$package" = venv ] && package=$("$python" -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])')
+    missing="$missing $package"
+done
+[ -z "$missing" ] && exit 0
+
+sudo=
+[ "$(id -u)" = 0 ] || sudo="sudo -n"
+if command -v apt-get >/dev/null && $sudo true 2>/dev/null; then
+    echo "Installing missing system packages:$missing" >&2
+    # One unreachable source need not stop the installation.
+    $sudo apt-get update -qq || true
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null && exit 0
+fi
+echo "Some system packages are missing. Run this, then make again:" >&2
+echo "    sudo apt-get install$missing" >&2
+exit 2
