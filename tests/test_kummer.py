@@ -139,6 +139,7 @@ def test_every_point_of_a_tiny_group(tmp_path, p, seed):
             "\norder: 1809251394333065553414675955050290598923508843635941313077767297801179626051",
             "k.yaml:6: the generator does not have this order",
         ),
+        ("family:", "famly:", "k.yaml:3: unknown key 'famly' in a curve; did you mean 'family'?"),
         ("family: kummer", "family: kumer", "did you mean 'kummer'?"),
     ],
 )

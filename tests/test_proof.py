@@ -202,3 +202,30 @@ def test_the_checker_imports_none_of_the_passes():
 def test_the_harness_catches_planted_faults(tmp_path, file, pattern, new, fault):
     run = harness(tmp_path, {**files(), file: re.sub(pattern, new, files()[file], count=1)}, "test")
     assert run.returncode == 1 and fault in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("lib_add.asm", "\n.end:", "\n.end:\nsection .init noalloc\nsyscall", "no other section"),
+        ("lib_add.asm", "  ret", "%ifenv MAKELEVEL\nint3\n%endif\nret", "not other macros"),
+        ("lib_add.asm", "  ret", "times 100000000 nop\nret", "not other macros"),
+        ("lib_add.asm", "  ret", "  o16 ret", "with a prefix"),
+        ("lib_add.asm", "section .note", "; ", "makes the stack executable"),
+        ("lib_add.asm", "  ret", "sub rsp, 16384\nadd rsp, 16384\nret", "more than it states"),
+        ("lib_inv.asm", "squarings:hidden", "squarings:weak", "a weak symbol"),
+        ("lib.proof.json", '"stream":[1]', '"stream":[-1]', "its loop names no input"),
+        ("lib.proof.json", '"symbol":"lib.squarings"', '"symbol":"getentropy"', "do not follow"),
+        ("lib.h", "FIELDWORDS 4", "FIELDWORDS 1", "should be 4"),
+        ("lib.h", "lib_mul(uint64_t *out_r", "lib_mul(uint64_t *in_a", "lib_mul should take"),
+    ],
+)
+def test_what_surrounds_the_code_is_checked(verify, file, old, new, cause):
+    run = verify(edited(files(), file, old, new))
+    assert run.status == 1 and cause in run.err
+
+
+def test_padding_and_branch_markers_pass(verify):
+    padded = edited(files(), "lib_g.asm", "\n.round:", "\nalign 32\n.round:")
+    padded = edited(padded, "lib_g.asm", "\n.end:", "\n.end:\nalign 64")
+    assert verify(edited(padded, "lib_g.asm", "\nlib_g:", "\nlib_g:\nendbr64")).status == 0

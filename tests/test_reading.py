@@ -105,6 +105,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}]\n" for 
         ("ops: {z: x*y}\nlazy: [z]\neager: [z]", "f.yaml:7: 'z' is marked both"),
         ("ops: {z: x}\nuses: {H: hadamrd}", "f.yaml:6: 'hadamrd' is not a file or a built-in; did"),
         ("ops: {z: x}\nloop: {carry: {R: P}}", "f.yaml:6: 'R' and 'P' differ in size"),
+        ("ops: {z: select(b, x, 1)}", "f.yaml:5: inside { }, YAML ends a value at a comma"),
         ("ops:\n  z: x*2^2^99", "f.yaml:6: a number is larger than the limit"),
         (
             f"ops:\n  z: {'(' * 101}x{')' * 101}",

@@ -1,5 +1,6 @@
 """Generate a library's files. Nothing is returned unless every kernel is proved."""
 
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from typing import Any
 import jinja2
 
 from ..check.proof import Contract, field_promises, promises, representation
-from ..curve.grouplaw import Report, check_group_law
+from ..curve.grouplaw import Report, check_constants, check_group_law
 from ..errors import InputError, Where, quote
 from ..formula.catalog import package_folder
 from ..formula.count import count, describe
@@ -23,11 +24,17 @@ from ..x64.nasm import listing
 from . import prooffile
 from .answers import kernel_answers
 from .folder import GENERATED_MARK, write_files
+from .header import parameters
 from .toolchain import scratch_folder, tool
 from .verify import prove_folder
 
 CONVERSIONS = ("field/from-plain", "field/to-plain")
-_C_FUNCTIONS = ("from_bytes", "to_bytes", "cpu_supported")
+_C_NAMES = ("from_bytes", "to_bytes", "cpu_supported", "FIELDWORDS", "FIELDBYTES", "STACKBYTES")
+# Symbols that belong to the C library, to OpenSSL or to the harness.
+_RESERVED = re.compile(
+    r"(BN|EVP|CRYPTO|OPENSSL|OSSL|KIND|OP|MOST|TIMED)_.*|(u?int\w*|s?size|ptrdiff|wchar)_t"
+    r"|(U?INT\w*|SIZE)_(MAX|MIN|C)"
+)
 
 
 @dataclass(frozen=True)
@@ -77,29 +84,16 @@ def _with_conversions(library: Library) -> Library:
     for formula in map(load_formula, CONVERSIONS):
         if all(request.formula != formula for request in requests):
             requests.insert(0, Request(formula, weight=0))
-    taken = dict.fromkeys(_C_FUNCTIONS, "the C interface")
+    taken = dict.fromkeys(_C_NAMES, "the C interface")
     for formula in (request.formula for request in requests):
         name = identifier(formula.name)
         if name in taken:
             cause = f"the kernel name {quote(name)} is taken by {taken[name]}; rename the file"
             raise InputError(cause, Where(formula.file))
+        if _RESERVED.fullmatch(symbol := f"{library.name}_{name}"):
+            raise InputError(f"the symbol {symbol} is reserved in C; choose another --name")
         taken[name] = formula.file
     return replace(library, requests=sorted(requests, key=lambda request: request.weight == 0))
-
-
-def _parameters(function: Mapping[str, Any]) -> list[str]:
-    """Prefixed, so that no group's name is a keyword or a macro."""
-    parameters: list[str] = []
-    for prefix, arguments in (
-        ("uint64_t *out_", function["outputs"]),
-        ("const uint64_t *in_", function["inputs"]),
-    ):
-        for argument in arguments:
-            parameter = prefix + identifier(argument["name"])
-            while parameter in parameters:
-                parameter += f"_{len(parameters)}"
-            parameters.append(parameter)
-    return parameters + ["uint64_t rounds"] * (function["carry"] is not None)
 
 
 def _description(kernel: Kernel, report: Report | None) -> list[tuple[str, str]]:
@@ -124,11 +118,17 @@ def _description(kernel: Kernel, report: Report | None) -> list[tuple[str, str]]
     return [(label, text) for label, text in lines if text]
 
 
+def _check_request(request: Request, p: int) -> Report | None:
+    report = check_group_law(request.formula)
+    check_constants(request.formula, request.constants, p)
+    return report
+
+
 def generate(library: Library, options: Options) -> Generated:
     tool("nasm")
     library = _with_conversions(library)
     name = library.name
-    reports = [check_group_law(request.formula) for request in library.requests]
+    reports = [_check_request(request, library.p) for request in library.requests]
     compiled = compile_formulas(library.requests, library.p, options)
     proof = prooffile.proof_of(name, compiled)
     stated = representation(proof)
@@ -152,7 +152,7 @@ def generate(library: Library, options: Options) -> Generated:
         )
     files, kernels = {}, []
     for function, (program, code, summary, lines) in zip(proof["functions"], bodies, strict=True):
-        view = {**function, "summary": summary, "lines": lines, "parameters": _parameters(function)}
+        view = {**function, "summary": summary, "lines": lines, "parameters": parameters(function)}
         printed = listing(code, program.notes, name)
         files[function["file"]] = _render(
             "kernel.asm",

@@ -17,7 +17,10 @@ _PACKAGES = {"nasm": "nasm", "make": "make", "ar": "binutils"}
 def tool(name: str) -> list[str]:
     """The command for nasm, cc, ar or make. NASM, CC and AR in the environment override it."""
     override = os.environ.get(name.upper(), "") if name != "make" else ""
-    command = shlex.split(override) or [name]
+    try:
+        command = shlex.split(override) or [name]
+    except ValueError as error:
+        raise InputError(f"{name.upper()} in the environment is not a command: {error}") from None
     if not shutil.which(command[0]):
         package = _PACKAGES.get(name, "gcc")
         raise InputError(

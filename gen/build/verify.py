@@ -6,13 +6,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..check.proof import VERSION, Contract, ProofFailure, field_promises, prove, representation
+from ..check.proof import VERSION, Contract, ProofFailure, prove
 from ..errors import CheckError, InputError, Where
 from ..formula.document import read_text
 from ..text import comment
+from .header import check_header
 from .toolchain import assemble, scratch_folder
 
-_LISTED = re.compile(r" *(\d+) ([0-9A-F]{8}) \S+-? +(?:<\d+> )?(.*)")
+_LISTED = re.compile(r" *(\d+) ([0-9A-F]{8}) .{19} *(?:<\d+> )?(.*)")
+_SLOT = re.compile(r"%define +[\w.]+ +\d+")
+_NOT_PLAIN = re.compile(
+    r"""[%'"`\\]|__|(?<![\w.])(times|dup|incbin|res[bwdqtoyz])(?![\w.])""", re.I
+)
 
 
 def prove_folder(folder: Path, proof: Mapping[str, Any], shown_as: Path) -> dict[str, Contract]:
@@ -22,7 +27,10 @@ def prove_folder(folder: Path, proof: Mapping[str, Any], shown_as: Path) -> dict
         try:
             return prove(proof, objects)
         except ProofFailure as failure:
-            line, subject = 0, "the word program is not proved"
+            line, subject = (
+                0,
+                "the object is refused" if failure.in_object else "the word program is not proved",
+            )
             if failure.address is not None:
                 assemble(folder, failure.file, scratch / "kernel.o", "-l", str(scratch / "listing"))
                 line, text = _instruction_at(
@@ -64,6 +72,15 @@ def _read_proof(folder: Path) -> tuple[Path, dict[str, Any]]:
     return path, proof
 
 
+def _check_plain(path: Path) -> None:
+    """The source must assemble to the same small object wherever and whenever it is built."""
+    for number, line in enumerate(read_text(path, str(path), limit=None).split("\n"), 1):
+        code = line.partition(";")[0].strip()
+        if _NOT_PLAIN.search(code) and not _SLOT.fullmatch(code):
+            cause = "only instructions and '%define name number' are allowed, not other macros"
+            raise CheckError(cause, Where(str(path), number))
+
+
 def verify(folder: Path) -> dict[str, Contract]:
     """Prove a generated folder again, and check that its header states what was proved."""
     path, proof = _read_proof(folder)
@@ -72,33 +89,16 @@ def verify(folder: Path) -> dict[str, Contract]:
         for stray in sorted(files ^ {source.name for source in folder.glob("*.asm")}):
             cause = "it is missing" if stray in files else "the proof file does not cover it"
             raise CheckError(cause, Where(str(folder / stray)))
+        for file in sorted(files):
+            _check_plain(folder / file)
         try:
             contracts = prove_folder(folder, proof, folder)
         except InputError as error:
             if str(error).startswith("nasm failed"):
                 raise CheckError(str(error), Where(str(folder))) from None
             raise
-        header = folder / f"{path.name.removesuffix('.proof.json')}.h"
-        _check_header(header, proof, contracts)
+        header = folder / f"{proof['library']}.h"
+        check_header(header, proof, contracts)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise CheckError(f"the proof is damaged ({error!r})", Where(str(path))) from None
     return contracts
-
-
-def _check_header(path: Path, proof: Mapping[str, Any], contracts: Mapping[str, Contract]) -> None:
-    """Otherwise a proof file could prove one thing while the header promised another."""
-    header = " ".join(read_text(path, str(path), limit=None).split())
-    declared = re.findall(r"/\* (.*?)\*/ void (\w+)\(", header.replace("*/ /*", "*/ \n/*"))
-    comments = {symbol: text for text, symbol in declared}
-    unproved = comments.keys() - {contract.symbol for contract in contracts.values()}
-    if unproved or not contracts:
-        raise CheckError(
-            f"no proof covers {', '.join(sorted(unproved)) or 'a kernel'}", Where(str(path))
-        )
-    stated = [(header, "the field", field_promises(representation(proof)))]
-    stated += [(comments.get(c.symbol, ""), c.symbol, c.promises) for c in contracts.values()]
-    for text, subject, promises in stated:
-        for label, promise in promises:
-            if f"* {label} {comment(promise)} *" not in f"{text}*":
-                cause = f"the contract of {subject} should say '{label} {promise}'"
-                raise CheckError(cause, Where(str(path)))

@@ -78,6 +78,11 @@ class WordProof:
         need(not results, "the outputs are miscounted")
         for i, group in enumerate(function["carry"] or ()):
             made, fed = function["outputs"][i], function["inputs"][group]
+            # With no rounds the input is the output, so the two must have one contract.
+            same = self.field.limits(made, is_output=True) == self.field.limits(
+                fed, is_output=False
+            )
+            need(same, "a loop's state changes its bound")
             need(
                 all(made[key] == fed[key] for key in ("kind", "count", "width")),
                 "a loop's state changes form",

@@ -68,8 +68,9 @@ class _Machine:
             position = self.run_straight(self.loop(position))
         need(instructions[position].code == Opcode.RETNQ, "it branches, and not on a public count")
         self.check_return()
-        if position + 1 < len(instructions):
-            raise Refuted("it comes after the return", address=instructions[position + 1].ip)
+        for unreached in instructions[position + 1 :]:
+            if unreached.mnemonic != Mnemonic.NOP:
+                raise Refuted("it comes after the return", address=unreached.ip)
 
     def run_straight(self, start: int) -> int:
         """Up to the next branch or return, whose position is the result."""
@@ -183,10 +184,11 @@ class _Machine:
                 end, Mnemonic.JNE, terms.apply("sub", state.rounds, terms.constant(1))[1]
             )
             back, out = instructions[end], instructions[guard]
-            joined = (back.near_branch_target, out.near_branch_target) == (
-                out.next_ip,
-                back.next_ip,
+            head = next(
+                i for i in range(guard + 1, end + 1) if instructions[i].mnemonic != Mnemonic.NOP
             )
+            starts = [instruction.ip for instruction in instructions[guard + 1 : head + 1]]
+            joined = back.near_branch_target in starts and out.near_branch_target == back.next_ip
             need(joined, "the loop's branches do not enclose one round")
             need(state.stack_pointer == before["rsp"], "a round moves rsp")
             now = state.contents

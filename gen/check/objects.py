@@ -5,11 +5,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from elftools.elf.elffile import ELFFile
-from iced_x86 import Decoder, Instruction, Mnemonic, Register
+from iced_x86 import Decoder, FlowControl, Instruction, Mnemonic, Register
 
 from .failure import Refuted, need
 
-_WRITE, _ALLOC, _EXECUTE = 1, 2, 4
+_ALLOC, _EXECUTE = 2, 4
+_SECTIONS = {
+    ("", "SHT_NULL", 0),
+    (".text", "SHT_PROGBITS", _ALLOC | _EXECUTE),
+    (".rodata", "SHT_PROGBITS", _ALLOC),
+    (".note.GNU-stack", "SHT_PROGBITS", 0),
+    (".rela.text", "SHT_RELA", 0),
+    (".symtab", "SHT_SYMTAB", 0),
+    (".strtab", "SHT_STRTAB", 0),
+    (".shstrtab", "SHT_STRTAB", 0),
+}
+_PREFIXES = {0x26, 0x2E, 0x36, 0x3E, *range(0x40, 0x50), *range(0x64, 0x68), 0xF0, 0xF2, 0xF3}
 _RELATIVE_32 = (2, 4)  # R_X86_64_PC32 and R_X86_64_PLT32
 
 
@@ -24,13 +35,14 @@ class Code:
 def read_function(data: bytes, name: str) -> Code:
     elf = ELFFile(io.BytesIO(data))
     sections = list(elf.iter_sections())
-    loaded = {s.name: (i, s) for i, s in enumerate(sections) if s["sh_flags"] & _ALLOC}
-    need(
-        loaded.keys() - {".rodata"} == {".text"}, "it must hold .text, .rodata and no other section"
-    )
-    need(not any(s["sh_flags"] & _WRITE for _, s in loaded.values()), "it has writable data")
-    text_index, text = loaded[".text"]
-    need(text["sh_flags"] & _EXECUTE, "its code is not executable")
+    # The linker places a section by its name, whatever its flags say.
+    shapes = [(s.name, s["sh_type"], s["sh_flags"]) for s in sections]
+    by_name = {section.name: (i, section) for i, section in enumerate(sections)}
+    only_known = _SECTIONS.issuperset(shapes) and len(by_name) == len(sections)
+    need(only_known, "it may hold read-only .text and .rodata, and no other section")
+    need(".text" in by_name, "it has no code")
+    need(".note.GNU-stack" in by_name, "without .note.GNU-stack it makes the stack executable")
+    text_index, text = by_name[".text"]
     symbols = list(elf.get_section_by_name(".symtab").iter_symbols())
     exported = [
         (s.name, s["st_shndx"], s["st_value"], s["st_info"]["type"])
@@ -41,21 +53,23 @@ def read_function(data: bytes, name: str) -> Code:
         exported == [(name, text_index, 0, "STT_FUNC")],
         f"it must export {name} alone, at its start",
     )
-    relocations = {}
-    for section in sections:
-        if (
-            section["sh_type"] in ("SHT_RELA", "SHT_REL")
-            and sections[section["sh_info"]]["sh_flags"] & _ALLOC
-        ):
-            need(section.name == ".rela.text", "its constants are relocated")
-            relocations = {entry["r_offset"]: entry for entry in section.iter_relocations()}
+    bindings = {symbol["st_info"]["bind"] for symbol in symbols}
+    need(bindings <= {"STB_LOCAL", "STB_GLOBAL"}, "it has a weak symbol")
+    entries = by_name[".rela.text"][1].iter_relocations() if ".rela.text" in by_name else ()
+    relocations = {entry["r_offset"]: entry for entry in entries}
     code = Code([], {}, {}, text["sh_size"])
-    pool_index, pool = loaded.get(".rodata", (None, None))
+    pool_index, pool = by_name.get(".rodata", (None, None))
     constants = pool.data() if pool else b""
-    decoder = Decoder(64, text.data())
+    data = text.data()
+    decoder = Decoder(64, data)
     for instruction in decoder:
         code.instructions.append(instruction)
         address = instruction.ip
+        # Intel and AMD disagree on what a prefix does to a jump.
+        if instruction.flow_control != FlowControl.NEXT and data[address] in _PREFIXES:
+            raise Refuted(
+                "the checker does not know this instruction with a prefix", address=address
+            )
         if instruction.is_ip_rel_memory_operand:
             field = address + decoder.get_constant_offsets(instruction).displacement_offset
             target, offset = _target(relocations.pop(field, None), instruction, symbols)

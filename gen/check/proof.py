@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import gcd
@@ -19,11 +20,12 @@ Json = Mapping[str, Any]
 
 
 class ProofFailure(Exception):
-    """`address` is None if the word program, and not the object, is at fault."""
+    """`address` is that of the instruction to blame, if there is one."""
 
-    def __init__(self, function: Json, refuted: Refuted) -> None:
+    def __init__(self, function: Json, refuted: Refuted, in_object: bool) -> None:
         super().__init__(str(refuted))
         self.file: str = function["file"]
+        self.in_object = in_object
         self.address = refuted.address
         self.step: str | None = None if refuted.step is None else function["steps"][refuted.step]
 
@@ -48,7 +50,9 @@ def prove(proof: Json, objects: Mapping[str, bytes]) -> dict[str, Contract]:
     routines: dict[str, Footprint] = {}
     contracts: dict[str, Contract] = {}
     for function in proof["functions"]:
+        in_object = False
         try:
+            _check_shape(function, proof["library"], field)
             need(
                 field.p > 2 and fmpz(field.p).is_probable_prime(), "the modulus is not an odd prime"
             )
@@ -57,10 +61,11 @@ def prove(proof: Json, objects: Mapping[str, bytes]) -> dict[str, Contract]:
             need(function["name"] not in listed, "it is listed twice")
             words = WordProof(function, field, word_proofs)
             words.prove()
+            in_object = True
             code = read_function(objects[function["file"]], function["symbol"])
             footprint = check_object(function, code, routines)
         except Refuted as refuted:
-            raise ProofFailure(function, refuted) from None
+            raise ProofFailure(function, refuted, in_object) from None
         if "formula" in function:
             features = tuple(sorted(footprint.features, reverse=True))
             lines = promises(function, field)
@@ -70,6 +75,28 @@ def prove(proof: Json, objects: Mapping[str, bytes]) -> dict[str, Contract]:
         else:
             word_proofs[function["name"]], routines[function["symbol"]] = words, footprint
     return contracts
+
+
+def _check_shape(function: Json, library: str, field: Representation) -> None:
+    """The names and positions that the contract is stated in."""
+    name, groups = function["name"], range(len(function["inputs"]))
+    symbol = f"{library}{'_' if 'formula' in function else '.'}{name}"
+    named = re.fullmatch(r"[A-Za-z]\w*", library + name, re.ASCII) and function["symbol"] == symbol
+    need(
+        named and function["file"] == f"{symbol}.asm", "its symbol and file do not follow its name"
+    )
+    carry, stream = function["carry"], function["stream"]
+    need(all(group in groups for group in (*(carry or ()), *stream)), "its loop names no input")
+    need(
+        not stream if carry is None else len(carry) == len(function["outputs"]),
+        "its loop is misshapen",
+    )
+    words = -(-field.p.bit_length() // 64)
+    for argument in (*function["outputs"], *function["inputs"]):
+        width = {"field": words, "plain": words, "integer": argument["width"]}.get(
+            argument["kind"], 1
+        )
+        need(argument["count"] > 0 and argument["width"] == width > 0, "an argument is misshapen")
 
 
 def field_promises(field: Representation) -> list[tuple[str, str]]:

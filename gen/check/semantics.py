@@ -15,7 +15,7 @@ _HALVES = {
     getattr(Register, f"{name}D".upper() if name[1].isdigit() else f"E{name[1:].upper()}"): name
     for name in REGISTERS
 }
-_KNOWN = "mov lea push pop nop add adc adcx adox sub sbb cmp neg mulx imul and or xor test"
+_KNOWN = "mov lea push pop nop endbr64 add adc adcx adox sub sbb cmp neg mulx imul and or xor test"
 _KNOWN += " shl shr sar shrd bt btr cmovb cmovae"
 _MNEMONICS = {getattr(Mnemonic, name.upper()): name for name in _KNOWN.split()}
 _FEATURES = {"mulx": "BMI2", "adcx": "ADX", "adox": "ADX"}

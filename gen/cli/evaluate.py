@@ -32,6 +32,9 @@ def command(
     p, (request,) = settings.p(), settings.requests([formula])
     groups, common = formula.arguments(request.constants), read_assignments(values, where)
     cases = [(where, {})] if inputs is None else list(_read_cases(inputs))
+    for place, case in cases:
+        for twice in sorted(common.keys() & case.keys()):
+            raise InputError(f"{quote(twice)} is also given on the command line", place)
     calls = [_operands(groups, common | case, p, place) for place, case in cases]
     loaded = Loaded(generate(formula_library(formula.name, p, [request]), settings.options))
     for operands in calls:

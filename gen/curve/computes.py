@@ -46,7 +46,7 @@ class Computes:
     def constrain(self, constants: dict[str, int], p: int) -> dict[str, int]:
         constants = dict(constants)
         for name, (terms, item) in self.given.items():
-            constants[name] = _field_value(terms, constants, p, item)
+            constants[name] = field_value(terms, constants, p, item)
         return constants
 
 
@@ -124,7 +124,7 @@ def _combination(terms: list[Term], item: Item) -> Combination:
     return stack[0]
 
 
-def _field_value(terms: list[Term], constants: Mapping[str, int], p: int, item: Item) -> int:
+def field_value(terms: list[Term], constants: Mapping[str, int], p: int, item: Item) -> int:
     stack: list[int] = []
     for term in terms:
         if term.kind == "number":

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from ..errors import CheckError, quote, suggest
 from ..formula.evaluate import evaluate
 from ..formula.graph import Formula
-from .computes import Computes, Meaning, read_computes
+from .computes import Computes, Meaning, field_value, read_computes
 from .jacobian import Divisor
-from .models import SHARED, Model, random_model
+from .models import KINDS, SHARED, Model, has_order, random_model
 
 # Both are 1 modulo 40, for the fifth and eighth roots of unity.
 LARGE_PRIME = 2**127 - 1447
@@ -157,6 +157,8 @@ def check_group_law(formula: Formula) -> Report | None:
     claim = ", ".join(
         f"{m.group.name} = {str(m.item.value).partition(' ')[2]}" for m in computes.outputs
     )
+    given = (f"{name} = {item.value}" for name, (_, item) in computes.given.items())
+    claim = ", ".join((f"{claim} on a {computes.curve} curve", *given))
     return Report(claim, fails, excluded, works)
 
 
@@ -167,3 +169,17 @@ def _need_constants(formula: Formula, trial: Trial) -> None:
             hint = suggest(name, known) or "; define it under 'given'"
             cause = f"the constant {quote(name)} is not one of {', '.join(known)}{hint}"
             raise trial.computes.item.fail(cause)
+
+
+def check_constants(formula: Formula, constants: Mapping[str, int], p: int) -> None:
+    """Refuse values for which `computes` does not claim that the formula is right."""
+    if (computes := read_computes(formula)) is None:
+        return
+    values = {name: value % p for name, value in constants.items()}
+    for name, (terms, item) in computes.given.items():
+        decided = all(term.text in values for term in terms if term.kind == "name")
+        if decided and name in values and values[name] != field_value(terms, values, p, item):
+            raise item.fail(f"{quote(name)} must be {quote(str(item.value))}, but is set otherwise")
+    automorphism = KINDS[computes.curve].automorphism
+    if automorphism and "zeta" in values and not has_order(values["zeta"], automorphism[0], p):
+        raise computes.item.fail(f"'zeta' is set to a value whose order is not {automorphism[0]}")

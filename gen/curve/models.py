@@ -123,12 +123,16 @@ class KummerModel(Model):
         return self.surface.same(values, expected)
 
 
+def has_order(x: int, order: int, p: int) -> bool:
+    return [k for k in range(1, order + 1) if pow(x, k, p) == 1] == [order]
+
+
 def root_of_unity(order: int, p: int) -> int:
     """The least one of exactly this order, which must divide p - 1."""
     for base in count(2):
         powers = {pow(base, k * (p - 1) // order, p) for k in range(order)}
         if len(powers) == order:
-            return min(z for z in powers if all(pow(z, k, p) != 1 for k in range(1, order)))
+            return min(z for z in powers if has_order(z, order, p))
     raise AssertionError
 
 

@@ -60,6 +60,10 @@ class Item:
                 raise entry.fail(f"unknown key {quote(key)} in {what}{hint}")
         for key in required:
             if key not in entries:
+                for near in (other for other in entries if suggest(other, [key]) and known is None):
+                    raise entries[near].fail(
+                        f"unknown key {quote(near)} in {what}{suggest(near, [key])}"
+                    )
                 raise self.fail(f"{what} has no '{key}'")
         return entries
 

@@ -183,7 +183,12 @@ class _Reader:
         definitions, operations = [], 0
         for key, item in entries.items():
             names = [self.declare(name, item.where) for name in key.split(",")]
-            terms = parse(item.text(f"the expression for {quote(key)}"), item.where)
+            text = item.text(f"the expression for {quote(key)}")
+            if text.count("(") > text.count(")") and any(")" in other for other in entries):
+                raise item.fail(
+                    "inside { }, YAML ends a value at a comma; put the expression in quotes"
+                )
+            terms = parse(text, item.where)
             operations += sum(term.kind not in ("name", "number") for term in terms)
             if operations > MAX_OPERATIONS:
                 raise item.fail(f"the formula is past the limit of {MAX_OPERATIONS:,} operations")
@@ -244,6 +249,8 @@ class _Reader:
             if (fed.kind, len(fed.nodes)) != (output.kind, len(output.nodes)):
                 cause = f"{quote(output.name)} and {quote(fed.name)} differ in size or kind"
                 raise entries[output.name].fail(cause)
+            if output.kind == PLAIN:
+                raise entries[output.name].fail("a loop cannot carry a plain group")
             carry[output.name] = fed.name
         streamed = keys["stream"].items("'stream'") if "stream" in keys else []
         return Loop(carry, tuple(take(item).name for item in streamed))

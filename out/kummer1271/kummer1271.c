@@ -139,7 +139,7 @@ int kummer1271_scalarmult_vartime(uint8_t *out, const uint8_t *scalar, const uin
 /* Overwrites the stack that a function called just before has used. The margin is for the C
  * compiler's own spills, and for the registers that the dynamic linker saves on a first call. */
 static NOINLINE void wipe_stack(void) {
-    uint64_t area[(SECRET_FRAME_BYTES + 456 + 4096) / 8], *start = area;
+    uint64_t area[(SECRET_FRAME_BYTES + kummer1271_STACKBYTES + 4096) / 8], *start = area;
     size_t words = sizeof area / 8;
     __asm__ volatile("rep stosq" : "+D"(start), "+c"(words) : "a"(UINT64_C(0)) : "memory");
 }

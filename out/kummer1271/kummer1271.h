@@ -49,6 +49,7 @@ int kummer1271_dh(uint8_t *shared, const uint8_t *their_public_key, const uint8_
 
 #define kummer1271_FIELDWORDS 2
 #define kummer1271_FIELDBYTES 16
+#define kummer1271_STACKBYTES 456 /* the most that a kernel uses */
 
 /* Elements from and to little-endian bytes below p, in constant time. Given p or more,
  * from_bytes returns -1 and the element 0. Both return 0 otherwise. */
@@ -143,7 +144,7 @@ void kummer1271_to_ratios(uint64_t *out_ratios, uint64_t *out_ok, const uint64_t
 
 /* Doubling on a Kummer surface
  * Source    Gaudry, Fast genus 2 arithmetic based on Theta functions, 2007
- * Computes  R = 2*P, as tested against the group law
+ * Computes  R = 2*P on a kummer curve, as tested against the group law
  * Layout    R = (X, Y, Z, T); P = (x, y, z, t)
  * Cost      8S + 8D + 16a, 16 reductions
  * Output    R: 4 elements of 2 words, <= 2^127 + 2^115
@@ -157,7 +158,7 @@ void kummer1271_dbl(uint64_t *out_R, const uint64_t *in_P);
 
 /* Differential addition on a Kummer surface, given x/y, x/z and x/t of P - Q
  * Source    Gaudry, Fast genus 2 arithmetic based on Theta functions, 2007
- * Computes  S = P + Q, as tested against the group law
+ * Computes  S = P + Q on a kummer curve, as tested against the group law
  * Layout    S = (X, Y, Z, T); P = (x1, y1, z1, t1); Q = (x2, y2, z2, t2); D = (dy, dz, dt)
  * Cost      7M + 4S + 4D + 24a, 15 reductions
  * Excludes  a point given by ratios has a zero coordinate
@@ -174,7 +175,7 @@ void kummer1271_dadd(uint64_t *out_S, const uint64_t *in_P, const uint64_t *in_Q
 
 /* Doubling and differential addition on a Kummer surface, given x/y, x/z and x/t of P - Q
  * Source    Bos, Costello, Hisil and Lauter, Fast Cryptography in Genus 2, Eurocrypt 2013
- * Computes  R = 2*P, S = P + Q, as tested against the group law
+ * Computes  R = 2*P, S = P + Q on a kummer curve, as tested against the group law
  * Layout    R = (X2, Y2, Z2, T2); S = (X3, Y3, Z3, T3); P = (x1, y1, z1, t1); Q = (x2, y2, z2, t2); D = (dy, dz, dt)
  * Cost      11M + 8S + 8D + 32a, 27 reductions
  * Excludes  a point given by ratios has a zero coordinate

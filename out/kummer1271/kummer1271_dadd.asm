@@ -7,7 +7,7 @@
 ; Element   any integer <= 2^127 + 2^115 that is congruent to x modulo p
 ; Method    folded; --cpu zen1
 ; Source    Gaudry, Fast genus 2 arithmetic based on Theta functions, 2007
-; Computes  S = P + Q, as tested against the group law
+; Computes  S = P + Q on a kummer curve, as tested against the group law
 ; Layout    S = (X, Y, Z, T); P = (x1, y1, z1, t1); Q = (x2, y2, z2, t2); D = (dy, dz, dt)
 ; Cost      7M + 4S + 4D + 24a, 15 reductions
 ; Excludes  a point given by ratios has a zero coordinate

@@ -7,7 +7,7 @@
 ; Element   any integer <= 2^127 + 2^115 that is congruent to x modulo p
 ; Method    folded; --cpu zen1
 ; Source    Gaudry, Fast genus 2 arithmetic based on Theta functions, 2007
-; Computes  R = 2*P, as tested against the group law
+; Computes  R = 2*P on a kummer curve, as tested against the group law
 ; Layout    R = (X, Y, Z, T); P = (x, y, z, t)
 ; Cost      8S + 8D + 16a, 16 reductions
 ; Output    R: 4 elements of 2 words, <= 2^127 + 2^115

@@ -7,7 +7,7 @@
 ; Element   any integer <= 2^127 + 2^115 that is congruent to x modulo p
 ; Method    folded; --cpu zen1
 ; Source    Bos, Costello, Hisil and Lauter, Fast Cryptography in Genus 2, Eurocrypt 2013
-; Computes  R = 2*P, S = P + Q, as tested against the group law
+; Computes  R = 2*P, S = P + Q on a kummer curve, as tested against the group law
 ; Layout    R = (X2, Y2, Z2, T2); S = (X3, Y3, Z3, T3); P = (x1, y1, z1, t1); Q = (x2, y2, z2, t2); D = (dy, dz, dt)
 ; Cost      11M + 8S + 8D + 32a, 27 reductions
 ; Excludes  a point given by ratios has a zero coordinate
