@@ -114,7 +114,7 @@ def test_gen_is_repeatable_and_explains(cli, tmp_path):
         ("gen mul --prime 7/2", "not exact"),
         ("gen mul --prime open(1)", "expected a number"),
         ("gen mul", "give --prime"),
-        ("gen mul --prime 7 --name BN", "BN_mul is reserved"),
+        ("gen mul --prime 7 --name BN", "is reserved in C"),
         ("gen bk-phi --prime 101 --set zeta=2", "whose order is not 5"),
         ("gen mul --prime 7 --set c=1", "'c' is not a constant"),
         ("gen mul --prime 2^255-19 --reduction friendly", "not 1 or -1 modulo 2^64"),
