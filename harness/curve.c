@@ -19,17 +19,17 @@ static int agree(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
 const struct entry secretEntries[] = {{"scalarmult", multiply}, {"scalarmult_base", multiplyBase}, {"dh", agree}};
 
 /* The output is apart, and then each operand in turn. Every pointer is misaligned. */
-static void knownAnswer(const struct answer *answer, const char *name, multiplier *function) {
+static void knownAnswer(const struct answer *answer) {
     uint8_t wanted[MOST_BYTES] = {0}, memory[5][MOST_BYTES];
-    const size_t size = subject.curve->bytes;
+    uint8_t *const operands[5] = {memory[0] + 1, memory[1] + 1, memory[2] + 1, memory[3] + 1, memory[4] + 1};
     if (answer->result) fromHex(wanted, answer->result);
     for (int shared = 4; shared >= 0; shared--) {
         if (shared < 4 && !answer->operands[shared]) continue;
         memset(memory, 0xa5, sizeof memory);
-        for (int i = 0; i < 4 && answer->operands[i]; i++) fromHex(memory[i] + 1, answer->operands[i]);
-        const int status = function(memory[shared] + 1, memory[0] + 1, memory[1] + 1);
-        check(status == (answer->result ? 0 : -1) && !memcmp(memory[shared] + 1, wanted, size), name,
-              "wrong for %s%s", answer->label, shared < 4 ? ", in place" : "");
+        for (int i = 0; i < 4 && answer->operands[i]; i++) fromHex(operands[i], answer->operands[i]);
+        const int status = answer->call(operands[shared], operands);
+        check(status == (answer->result ? 0 : -1) && !memcmp(operands[shared], wanted, answer->size),
+              answer->name, "wrong for %s%s", answer->label, shared < 4 ? ", in place" : "");
     }
 }
 
@@ -63,17 +63,7 @@ static void commute(void) {
 }
 
 void testCurve(void) {
-    const struct curve *curve = subject.curve;
-    for (size_t i = 0; i < curve->answer_count; i++) {
-        const struct answer *answer = &curve->answers[i];
-        if (answer->call == CALL_DH) {
-            knownAnswer(answer, "dh", agree);
-            continue;
-        }
-        knownAnswer(answer, "scalarmult", curve->scalarmult);
-        knownAnswer(answer, "scalarmult_vartime", curve->scalarmult_vartime);
-        if (!strcmp(answer->operands[1], curve->generator)) knownAnswer(answer, "scalarmult_base", multiplyBase);
-    }
+    for (size_t i = 0; i < subject.curve->answer_count; i++) knownAnswer(&subject.curve->answers[i]);
     for (int i = 0; i < 20; i++) exchange();
     for (int i = 0; i < 200; i++) commute();
 }

@@ -48,11 +48,10 @@ struct kernel {
     const char *const *answers; /* the inputs and then the outputs, in hex */
 };
 
-enum call { CALL_SCALARMULT, CALL_DH };
-
 struct answer {
-    const char *label;
-    enum call call;
+    const char *name, *label;
+    int (*call)(uint8_t *out, uint8_t *const *operands);
+    size_t size;
     const char *operands[4];
     const char *result; /* NULL if the call must return -1 */
 };
@@ -60,7 +59,6 @@ struct answer {
 typedef int multiplier(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
 
 struct curve {
-    const char *method;
     size_t bytes, scalar_bytes;
     int order_bits;
     const char *generator;

@@ -5,13 +5,16 @@ import subprocess
 import pytest
 from support import curve_files, edited, harness
 
-CURVES = ["kummer1271"]
+from curvesmith.build.folder import write_files
+
+CURVES = ["kummer1271", "generic1271", "fkt128"]
 FLIP = "        state->flips[step] = bit ^ previous;\n"
 
 
 def under_valgrind(folder, files, cflags):
-    assert harness(folder, files, "secrets", cflags=cflags).returncode == 2
-    return subprocess.run(["make", "-s", "secrets"], cwd=folder, capture_output=True, text=True)
+    write_files(folder, files)
+    command = ["make", "-s", "secrets", f"CFLAGS={cflags}"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
 def planted(statement):
@@ -29,7 +32,7 @@ def test_no_branch_address_or_stack_word_depends_on_a_secret(
     monkeypatch.setenv("CC", compiler)
     run = under_valgrind(tmp_path, curve_files(name).files, level)
     assert (run.returncode, run.stderr) == (0, "") and "3 passed" in run.stdout
-    assert harness(tmp_path, {}, "test").returncode == 0
+    assert harness(tmp_path, {}, "test", cflags=level).returncode == 0
 
 
 @pytest.mark.parametrize(

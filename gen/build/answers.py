@@ -1,7 +1,8 @@
 """Known answers for the harness, from Python's integers."""
 
+from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..formula.evaluate import evaluate
 from ..formula.graph import BIT, INDEX
@@ -15,6 +16,26 @@ class Answer(NamedTuple):
     function: str
     operands: tuple[bytes, ...]
     result: bytes | None
+
+
+class _HasGenerator(Protocol):
+    generator: bytes
+
+
+def multiplications(
+    label: str,
+    coding: _HasGenerator,
+    scalar: bytes,
+    point: bytes,
+    product: bytes | None,
+    shared: bytes | None,
+) -> Iterator[Answer]:
+    """One case for each function that multiplies."""
+    yield Answer(label, "scalarmult", (scalar, point), product)
+    yield Answer(label, "scalarmult_vartime", (scalar, point), product)
+    if point == coding.generator:
+        yield Answer(label, "scalarmult_base", (scalar,), product)
+    yield Answer(label, "dh", (point, scalar), shared)
 
 
 def kernel_answers(kernel: Kernel, p: int) -> list[str]:

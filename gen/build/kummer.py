@@ -9,7 +9,7 @@ from ..errors import InputError, Where
 from ..formula.read import load_formula
 from ..pipeline import Compiled, Request
 from ..text import identifier
-from .answers import Answer
+from .answers import Answer, multiplications
 from .library import Library
 
 _SUPPORT = ("ladder-start", "ladder-end", "to-ratios", "dbl", "dadd", "dbladd")
@@ -60,12 +60,14 @@ class KummerCoding:
         r, top, identity = curve.order, 1 << self.scalar_bits, self.identity
 
         def both(label: str, k: int, point: Sequence[int]) -> Iterator[Answer]:
-            operands = self.scalar(k), self.encode(point) or b""
             product = self.encode(surface.multiply(k % top, point))
             shared = self.encode(surface.multiply(k % top * curve.cofactor, point))
-            yield Answer(label, "scalarmult", operands, product)
-            if product or curve.cofactor & (curve.cofactor - 1) == 0:
-                yield Answer(label, "dh", operands, None if shared == identity else shared)
+            # An odd cofactor is cleared by a second ladder, from the encoded product.
+            if shared == identity or (not product and curve.cofactor.bit_count() > 1):
+                shared = None
+            return multiplications(
+                label, self, self.scalar(k), self.encode(point) or b"", product, shared
+            )
 
         edges = {"0": 0, "1": 1, "2": 2, "r - 2": r - 2, "r - 1": r - 1, "r": r}
         for label, k in (edges | {"all ones": 256**self.scalar_bytes - 1}).items():
@@ -85,8 +87,7 @@ class KummerCoding:
         refused = [("off the surface", ratios) for ratios in off[:1]]
         refused += [("a zero coordinate", bad) for bad in ((0, y, z), (x, curve.p, z), (0, 0, 0))]
         for label, ratios in refused:
-            for function in ("scalarmult", "dh"):
-                yield Answer(label, function, (k, self.pack(ratios)), None)
+            yield from multiplications(label, self, k, self.pack(ratios), None, None)
 
 
 def kummer_library(curve: KummerCurve) -> Library:
@@ -102,11 +103,12 @@ def kummer_library(curve: KummerCurve) -> Library:
             "curve": curve,
             "coding": coding,
             "warning": curve.warning,
-            "method": "Kummer ladder",
             "doublings": doublings,
             "odd_cofactor": odd_cofactor.to_bytes((odd_cofactor.bit_length() + 7) // 8, "little"),
             "odd_cofactor_bits": odd_cofactor.bit_length(),
             "answers": list(coding.answers()),
         }
 
-    return Library(identifier(curve.name), curve.p, requests, curve.summary, "kummer", context)
+    return Library(
+        identifier(curve.name), curve.p, requests, curve.summary, "kummer", context, "Kummer ladder"
+    )

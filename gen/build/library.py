@@ -47,6 +47,7 @@ class Library:
     summary: str
     family: str = ""
     context: Callable[[Compiled], Mapping[str, Any]] = field(default=lambda compiled: {})
+    method: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def _templates() -> jinja2.Environment:
     environment.filters |= {
         "comment": comment,
         "hex": bytes.hex,
+        "c_word": hex,
         "wrap": lambda text: textwrap.wrap(comment(text), 88),
     }
     environment.globals["mark"] = GENERATED_MARK

@@ -12,7 +12,7 @@ from .output import print_json, print_table
 
 @click.command("count")
 @click.argument("names", metavar="FORMULA...", nargs=-1, required=True)
-@compiler_options()
+@compiler_options(for_curves=False)
 @json_option
 def command(names: tuple[str, ...], as_json: bool, **compiler: Any) -> None:
     """Count the operations of formulas, side by side.

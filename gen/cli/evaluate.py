@@ -21,7 +21,7 @@ from .options import Settings, compiler_options, json_option, load_formula, read
 @click.command("eval")
 @click.argument("name", metavar="FORMULA")
 @click.argument("values", metavar="[X1=V]...", nargs=-1)
-@compiler_options()
+@compiler_options(for_curves=False)
 @click.option("--inputs", metavar="FILE", help="One JSON object a line; - is standard input.")
 @json_option
 def command(

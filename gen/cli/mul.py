@@ -26,9 +26,10 @@ def command(
 ) -> None:
     """Compile a curve's library and multiply a point by K with it.
 
-    A Kummer point is x,y,z,t.
+    A Kummer point is x,y,z,t. A divisor is u1,u0,v1,v0, or u0,v0 in degree 1.
     """
-    curve = load_target(name)
+    settings = Settings(**compiler)
+    curve = load_target(name, settings.overrides)
     if not isinstance(curve, Curve):
         raise InputError(f"{quote(name)} is a formula, and mul takes a curve")
     coding, k, where = curve_coding(curve), read_number(scalar, Where("K")), Where("--point")
@@ -42,7 +43,7 @@ def command(
         base = coding.from_coordinates(
             [read_number(text, where) for text in point.split(",")], where
         )
-    loaded = Loaded(generate(curve_library(curve), Settings(**compiler).options))
+    loaded = Loaded(generate(curve_library(curve), settings.options))
     result = loaded.call_bytes(
         "scalarmult" + "_vartime" * vartime, coding.bytes, coding.scalar(k), base
     )

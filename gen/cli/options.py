@@ -1,6 +1,6 @@
 """Options that several commands share, and the targets that they name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -10,7 +10,9 @@ import click
 
 from ..build.curves import curve_library
 from ..build.library import Library, formula_library
-from ..curve.file import Curve, is_curve_file, read_curve
+from ..curve.file import Curve
+from ..curve.genus2 import CHOICES
+from ..curve.read import is_curve_file, read_curve
 from ..errors import InputError, Where, quote, suggest
 from ..field.prime import REDUCTIONS, check_prime
 from ..formula import catalog, document
@@ -38,7 +40,7 @@ def output_option(default: str | None, text: str) -> Callable[[Command], Command
 
 
 def compiler_options(
-    cpu: str = DEFAULT_CPU, for_formulas: bool = True
+    cpu: str = DEFAULT_CPU, for_formulas: bool = True, for_curves: bool = True
 ) -> Callable[[Command], Command]:
     options = [
         click.option("--reduction", type=click.Choice(REDUCTIONS), help="Instead of the cheapest."),
@@ -63,6 +65,17 @@ def compiler_options(
             ),
         ]
 
+    if for_curves:
+        choices = {"dimension": ("1", "2", "4"), **CHOICES}
+        options += [
+            click.option(
+                f"--{key}",
+                type=click.Choice(sorted(values)),
+                help="For a Jacobian, instead of its file's.",
+            )
+            for key, values in choices.items()
+        ]
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -80,6 +93,14 @@ class Settings:
     cpu: str
     prime: str | None = None
     assignments: Sequence[str] = ()
+    dimension: str | None = None
+    method: str | None = None
+    coordinates: str | None = None
+    window: str | None = None
+
+    @property
+    def overrides(self) -> dict[str, str]:
+        return {key: value for key in ("dimension", *CHOICES) if (value := getattr(self, key))}
 
     @property
     def options(self) -> Options:
@@ -117,10 +138,12 @@ def read_field_value(text: str, p: int, where: Where) -> int:
     return read_number(text, where) % p
 
 
-def load_target(name: str) -> Formula | Curve:
+def load_target(name: str, overrides: Mapping[str, str] | None = None) -> Formula | Curve:
     path, label = catalog.locate(name, catalog.formula_names() | catalog.builtin_curves())
     root = document.load(path, label)
-    return read_curve(root, path) if is_curve_file(root) else read_formula(root, path)
+    return (
+        read_curve(root, path, overrides or {}) if is_curve_file(root) else read_formula(root, path)
+    )
 
 
 def expand(names: Sequence[str]) -> list[str]:
@@ -142,7 +165,7 @@ def load_formula(name: str) -> Formula:
 
 
 def libraries(names: Sequence[str], name: str | None, settings: Settings) -> list[Library]:
-    targets = [load_target(target) for target in expand(names)]
+    targets = [load_target(target, settings.overrides) for target in expand(names)]
     formulas = [target for target in targets if isinstance(target, Formula)]
     curves = [target for target in targets if isinstance(target, Curve)]
     if not formulas and (
@@ -151,6 +174,8 @@ def libraries(names: Sequence[str], name: str | None, settings: Settings) -> lis
         raise InputError(
             "a curve has its own prime and constants; --prime and --set are for formulas"
         )
+    for key in settings.overrides if not curves else ():
+        raise InputError("it applies to curves, and no target is one", Where(f"--{key}"))
     if name and curves and len(targets) > 1:
         raise InputError("a library holds one curve, or formulas only", Where("--name"))
     found = [curve_library(replace(curve, name=name or curve.name)) for curve in curves]

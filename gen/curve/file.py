@@ -1,18 +1,18 @@
-"""Curve files. Their numbers are verified on loading."""
+"""What all curve files share, and those of Kummer surfaces. Numbers are verified on loading."""
 
 from dataclasses import dataclass
+from math import log2, pi
 from pathlib import Path
 from random import Random
 
-from ..errors import quote, suggest
 from ..field.prime import check_prime, is_prime
 from ..formula.document import Item
 from ..formula.expression import read_number
 from .jacobian import fits_hasse_weil
 from .kummer import Point, Surface
 
-_COMMON = ("family", "prime", "order", "cofactor", "generator")
-_TEXTS = ("summary", "source")
+COMMON_KEYS = ("family", "prime", "order", "cofactor", "generator")
+TEXT_KEYS = ("summary", "source")
 # A twist whose largest subgroup is this many bits smaller than the curve's counts as weak.
 TWIST_MARGIN_BITS = 16
 
@@ -26,6 +26,15 @@ class Curve:
     p: int
     order: int  # of the generator; a prime
     cofactor: int
+
+    @property
+    def automorphisms(self) -> int:
+        return 2
+
+    @property
+    def security(self) -> float:
+        """log2 of the expected steps of Pollard's rho, with the automorphisms used."""
+        return (log2(self.order) + log2(pi / (2 * self.automorphisms))) / 2
 
 
 @dataclass(frozen=True)
@@ -45,11 +54,6 @@ class KummerCurve(Curve):
             f"This surface is NOT twist-secure: the largest prime factor of the twist's order has "
             f"{bits} bits. A peer who sends points of the twist can recover a reused secret key."
         )
-
-
-def is_curve_file(root: Item) -> bool:
-    keys = root.value if isinstance(root.value, dict) else {}
-    return "ops" not in keys and ("family" in keys or "generator" in keys)
 
 
 def number(item: Item, what: str) -> int:
@@ -73,15 +77,15 @@ def _orders(keys: dict[str, Item], p: int, genus: int) -> tuple[int, int]:
 
 def common_fields(keys: dict[str, Item], path: Path, genus: int) -> Curve:
     p = check_prime(number(keys["prime"], "'prime'"), keys["prime"].where)
-    summary, source = (keys[key].text(f"'{key}'") if key in keys else "" for key in _TEXTS)
+    summary, source = (keys[key].text(f"'{key}'") if key in keys else "" for key in TEXT_KEYS)
     return Curve(
         path.stem, keys["family"].text("'family'"), summary, source, p, *_orders(keys, p, genus)
     )
 
 
-def _read_kummer(root: Item, path: Path) -> KummerCurve:
-    required = (*_COMMON, "thetas")
-    keys = root.mapping("a Kummer curve", (*required, *_TEXTS, "twist"), required)
+def read_kummer(root: Item, path: Path) -> KummerCurve:
+    required = (*COMMON_KEYS, "thetas")
+    keys = root.mapping("a Kummer curve", (*required, *TEXT_KEYS, "twist"), required)
     curve = common_fields(keys, path, genus=2)
     surface = Surface(curve.p, numbers(keys["thetas"], "'thetas'", 4))
     if surface.is_degenerate():
@@ -106,13 +110,3 @@ def _read_kummer(root: Item, path: Path) -> KummerCurve:
                 "some points have the order of neither the curve nor this twist"
             )
     return KummerCurve(**vars(curve), surface=surface, generator=generator, twist_order=twist_order)
-
-
-def read_curve(root: Item, path: Path) -> Curve:
-    item = root.mapping("a curve", required=["family"])["family"]
-    readers = {"kummer": _read_kummer}
-    family = item.text("'family'")
-    if family not in readers:
-        hint = suggest(family, readers) or f"; the families are {', '.join(readers)}"
-        raise item.fail(f"{quote(family)} is not a family of curves{hint}")
-    return readers[family](root, path)

@@ -36,8 +36,11 @@ libkummer1271.a: $(OBJECTS)
 test bench leaks: build/harness
 	build/harness $@
 
-secrets: build/harness
-	valgrind --quiet --error-exitcode=1 build/harness $@
+secrets: build/secrets
+	valgrind --quiet --error-exitcode=1 build/secrets $@
+
+build/secrets: kummer1271.c $(HARNESS) $(KERNELS:%=build/%.o)
+	$(CC) $(WARNINGS) $(CFLAGS) -fPIC -DCURVESMITH_VALGRIND $(LDFLAGS) -o $@ $^ -lcrypto -lm
 
 clean:
 	rm -rf build libkummer1271.a

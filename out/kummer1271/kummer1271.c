@@ -5,8 +5,13 @@
 
 #include <cpuid.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef CURVESMITH_VALGRIND
+#include <valgrind/memcheck.h>
+#endif
 
 #define WORDS kummer1271_FIELDWORDS
 #define FIELDBYTES kummer1271_FIELDBYTES
@@ -68,6 +73,12 @@ static const uint8_t identity[BYTES] = {
 0xff, 0xff, 0xff, 0x3f, 0xae, 0xa1, 0xbc, 0x86, 0xf2, 0x1a, 0xca, 0x6b,
 0x28, 0xaf, 0xa1, 0xbc, 0x86, 0xf2, 0x1a, 0x4a, 0x51, 0x55, 0x55, 0x55,
 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55, 0x55,
+};
+
+static const uint8_t order[SCALARBYTES] = {
+0x43, 0xfa, 0xf3, 0x7b, 0xb4, 0xf4, 0x8c, 0xb8, 0x00, 0xab, 0x5e, 0x06,
+0x36, 0x80, 0x3d, 0xad, 0x94, 0x52, 0xc7, 0x20, 0x98, 0xd6, 0x34, 0x03,
+0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x04,
 };
 
 static void unpack(uint64_t *words, const uint8_t *bytes, size_t elements) {
@@ -162,12 +173,19 @@ int kummer1271_dh(uint8_t *shared, const uint8_t *their_public_key, const uint8_
     return status;
 }
 
+static uint64_t below_order(const uint8_t *scalar) {
+    uint64_t borrow = 0;
+    for (size_t i = 0; i < SCALARBYTES; i++) borrow = opaque(scalar[i] - borrow - order[i]) >> 63;
+    return borrow;
+}
+
 int kummer1271_keypair(uint8_t *public_key, uint8_t *secret_key) {
-    /* A retry shows only that a discarded key was of no use, which happens in tiny groups. */
-    for (int attempt = 0; attempt < 256 && getentropy(secret_key, SCALARBYTES) == 0; attempt++) {
-        secret_key[SCALARBYTES - 1] &= 0x7;
-        if (kummer1271_scalarmult_base(public_key, secret_key) == 0 && differs(public_key, identity, BYTES))
-            return 0;
+    memset(secret_key, 0, SCALARBYTES);
+    /* A retry shows only that a discarded key was of no use. */
+    for (int attempt = 0; attempt < 1000 && getentropy(secret_key, 32) == 0; attempt++) {
+        secret_key[31] &= 0x7;
+        if (!below_order(secret_key) || kummer1271_scalarmult_base(public_key, secret_key)) continue;
+        if (differs(public_key, identity, BYTES)) return 0;
     }
     memset(secret_key, 0, SCALARBYTES);
     return keep_if(0, public_key, BYTES);

@@ -40,7 +40,7 @@ int kummer1271_scalarmult_base(uint8_t *out, const uint8_t *scalar);
 /* For public scalars only. */
 int kummer1271_scalarmult_vartime(uint8_t *out, const uint8_t *scalar, const uint8_t *point);
 
-/* A secret key from the operating system's generator, and its public key. */
+/* A uniform secret key below the generator's order, from the operating system, and its public key. */
 int kummer1271_keypair(uint8_t *public_key, uint8_t *secret_key);
 
 /* [16 * secret_key]their_public_key, or -1 if that is the identity.

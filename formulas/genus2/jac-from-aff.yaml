@@ -1,0 +1,7 @@
+summary: Affine to Jacobian coordinates
+inputs:
+  P: [u1, u0, v1, v0]
+outputs:
+  S: [u1, u0, v1, v0, one, one, one]
+ops:
+  one: 1
