@@ -1,7 +1,7 @@
 # make                     generate, build, test and time kummer1271
 # make PRIME='2^128-173'   the same for the field and genus-2 kernels over another prime
 # make test                lint, type-check and test everything
-# make bench               time every built-in curve
+# make bench               time every built-in curve, in one table
 # make mutants, make fuzz  the long sweeps of the checker and the compiler
 
 PYTHON ?= python3
@@ -28,7 +28,7 @@ test: .venv/dev-installed
 	$(BIN)/pytest -q -n auto
 
 bench: .venv/installed
-	$(BIN)/curvesmith bench $(basename $(notdir $(wildcard curves/*.yaml)))
+	$(BIN)/curvesmith bench --table $(basename $(notdir $(wildcard curves/*.yaml)))
 
 mutants: .venv/installed
 	$(BIN)/python tests/mutants.py

@@ -20,8 +20,13 @@ VECTORS = json.loads((ROOT / "tests/data/vectors.json").read_text())
 
 
 @cache
-def curve_files(name):
-    return generate(curve_library(load_target(name)), Options())
+def curve_files(name, **overrides):
+    return generate(curve_library(load_target(name, overrides)), Options())
+
+
+@cache
+def library(name, **overrides):
+    return Loaded(curve_files(name, **overrides))
 
 
 def harness(folder, files, *arguments, cflags="-O0"):

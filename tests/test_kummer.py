@@ -1,22 +1,15 @@
 """The Kummer libraries: published vectors, Cantor's algorithm, and a whole tiny group."""
 
-from functools import cache
 from random import Random
 
 import pytest
 from flint import fmpz
-from support import ROOT, VECTORS, curve_files, harness
+from support import ROOT, VECTORS, curve_files, harness, library
 from tiny_groups import every_element
 
 from curvesmith.build.curves import curve_coding
-from curvesmith.build.load import Loaded
 from curvesmith.cli.options import load_target
 from curvesmith.curve.kummer import Surface
-
-
-@cache
-def library(name):
-    return Loaded(curve_files(name))
 
 
 def test_the_wire_format_is_supercops():

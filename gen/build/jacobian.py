@@ -16,7 +16,7 @@ from .library import Library
 
 # Each row of the fixed-base table holds 16 odd multiples, for a signed digit of 5 bits.
 DIGIT_BITS, ROW_ENTRIES = 5, 16
-BLINDING_DIGITS = 16
+BLINDING_DIGITS = 20
 
 _COMMON = ("decode", "encode", "negate-if", "complete-add", "inv-checked", "select", "sqrt")
 _COMPRESSION = ("compress-signs", "decompress-norm", "decompress-trace", "decompress-end")

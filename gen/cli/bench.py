@@ -4,8 +4,12 @@ from typing import Any
 
 import click
 
-from .harness import harness_options, run_harness
-from .output import print_json
+from ..build.load import need_runnable_host
+from ..errors import InputError
+from .harness import harness_options, run_targets
+from .options import Settings
+from .output import print_json, print_table
+from .table import comparison
 
 
 @click.command("bench")
@@ -17,8 +21,17 @@ from .output import print_json
     show_default=True,
     help="Of each candidate.",
 )
-def command(rounds: int, **given: Any) -> None:
+@click.option(
+    "--table", is_flag=True, help="Compare curves in one table, with the paper's variants."
+)
+def command(rounds: int, table: bool, **given: Any) -> None:
     """Generate, build and time, beside OpenSSL's X25519 in the same process."""
-    reports = run_harness(["bench", str(rounds)], **given)
-    if given["as_json"]:
-        print_json([report for _, report in reports])
+    if not table:
+        run_targets(["bench", str(rounds)], **given)
+        return
+    targets, as_json = given.pop("targets"), given.pop("as_json")
+    unwanted = [given.pop(key) for key in ("out", "name", "explain", "prime", "assignments")]
+    if any(unwanted):
+        raise InputError("--table takes none of -o, --name, --explain, --prime and --set")
+    need_runnable_host()
+    (print_json if as_json else print_table)(comparison(targets, rounds, Settings(**given)))

@@ -13,16 +13,13 @@ from .output import explanations, print_explanations, print_json, progress
 
 
 def generate_all(
-    targets: Sequence[str], name: str | None, out: Path, compiler: dict[str, Any]
+    targets: Sequence[str], name: str | None, compiler: dict[str, Any]
 ) -> list[Generated]:
-    """Nothing is written until every target is proved."""
     settings, done = options.Settings(**compiler), []
     for library in options.libraries(targets, name, settings):
         done.append(generate(library, settings.options))
         kernels, field = len(done[-1].contracts), done[-1].compiled.field
         progress(f"{library.name}: {kernels} kernels proved; {field.description}")
-    for generated in done:
-        publish(out / generated.library.name, generated.files)
     return done
 
 
@@ -42,7 +39,10 @@ def command(
     **compiler: Any,
 ) -> None:
     """Compile and prove formulas or curves, and write their sources."""
-    done = generate_all(targets, name, out, compiler)
+    # Nothing is written until every target is proved.
+    done = generate_all(targets, name, compiler)
+    for generated in done:
+        publish(out / generated.library.name, generated.files)
     if as_json:
         print_json(
             [

@@ -8,13 +8,14 @@ from typing import Any
 
 import click
 
+from ..build.folder import publish
 from ..build.library import Generated
 from ..build.load import need_runnable_host
 from ..build.toolchain import make, scratch_folder
 from ..errors import CheckError, InputError
 from . import options
 from .gen import generate_all
-from .output import print_explanations
+from .output import print_explanations, print_json
 
 
 def harness_options(cpu: str) -> Callable[[options.Command], options.Command]:
@@ -35,7 +36,7 @@ def harness_options(cpu: str) -> Callable[[options.Command], options.Command]:
     return decorate
 
 
-def run_harness(
+def run_targets(
     arguments: Sequence[str],
     targets: Sequence[str],
     out: Path | None,
@@ -43,20 +44,30 @@ def run_harness(
     explain: bool,
     as_json: bool,
     **compiler: Any,
-) -> list[tuple[Generated, Any]]:
-    """With `as_json`, each library's report is returned and not printed."""
+) -> None:
     need_runnable_host()
+    done = generate_all(targets, name, compiler)
+    if explain and not as_json:
+        print_explanations(done)
+    reports = run_harnesses(done, arguments, out, as_json)
+    if as_json:
+        print_json(reports)
+
+
+def run_harnesses(
+    libraries: Sequence[Generated], arguments: Sequence[str], out: Path | None, as_json: bool
+) -> list[Any]:
+    """With `as_json`, the reports are returned and not printed."""
     reports = []
     with scratch_folder() as scratch:
-        done = generate_all(targets, name, out or scratch, compiler)
-        if explain and not as_json:
-            print_explanations(done)
-        folders = [(out or scratch).resolve() / generated.library.name for generated in done]
+        parents = [out or scratch / str(i) for i in range(len(libraries))]
+        folders = [parent / g.library.name for parent, g in zip(parents, libraries, strict=True)]
         # Everything is built first, so that nothing is timed beside a compiler.
-        for folder in folders:
+        for generated, folder in zip(libraries, folders, strict=True):
+            publish(folder, generated.files)
             make(folder, "build/harness")
-        for generated, folder in zip(done, folders, strict=True):
-            command = [str(folder / "build/harness"), *arguments, *["--json"] * as_json]
+        for folder in folders:
+            command = [str(folder.resolve() / "build/harness"), *arguments, *["--json"] * as_json]
             run = subprocess.run(command, capture_output=True, text=True)
             if not as_json:
                 click.echo(run.stdout, nl=False)
@@ -65,5 +76,5 @@ def run_harness(
                 raise failure(
                     run.stderr.strip() or f"the harness ended with status {run.returncode}"
                 )
-            reports.append((generated, json.loads(run.stdout) if as_json else None))
+            reports += [json.loads(run.stdout)] if as_json else []
     return reports

@@ -68,6 +68,10 @@ class Field:
         return x * self.radix % self.p
 
 
+def is_friendly(p: int) -> bool:
+    return p & WORD_MAX in (1, WORD_MAX)
+
+
 def natural_bounds(p: int) -> list[int]:
     """The bounds that some reduction stops at, loosest first."""
     full, power = (1 << (WORD * Span(0, p).words)) - 1, 1 << p.bit_length()
@@ -79,7 +83,7 @@ def representations(p: int, reduction: str | None = None) -> list[Field]:
     """Every representation to choose from; `reduction` narrows the choice."""
     excess = (1 << p.bit_length()) - p
     foldable = p <= WORD_MAX or 4 * excess.bit_length() <= 3 * p.bit_length()
-    friendly = p & WORD_MAX in (1, WORD_MAX)
+    friendly = is_friendly(p)
     montgomery = "friendly" if friendly else "generic"
     where = Where(f"--reduction {reduction}")
     if reduction == "fold" and not foldable:

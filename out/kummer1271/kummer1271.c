@@ -147,12 +147,14 @@ int kummer1271_scalarmult_vartime(uint8_t *out, const uint8_t *scalar, const uin
     return secret_multiply(out, scalar, point);
 }
 
-/* Overwrites the stack that a function called just before has used. The margin is for the C
- * compiler's own spills, and for the registers that the dynamic linker saves on a first call. */
-static NOINLINE void wipe_stack(void) {
-    uint64_t area[(SECRET_FRAME_BYTES + kummer1271_STACKBYTES + 4096) / 8], *start = area;
-    size_t words = sizeof area / 8;
-    __asm__ volatile("rep stosq" : "+D"(start), "+c"(words) : "a"(UINT64_C(0)) : "memory");
+/* Overwrites the stack that a function called just before has used. It is inlined so that it starts
+ * right at the caller's rsp; an array in a frame of its own would miss that frame's padding. The
+ * margin is for the C compiler's spills, and for what the dynamic linker saves on a first call. */
+static inline __attribute__((always_inline)) void wipe_stack(void) {
+    enum { WIPED = (SECRET_FRAME_BYTES + kummer1271_STACKBYTES + 4096) / 16 * 16 };
+    size_t words = WIPED / 8;
+    __asm__ volatile("sub %2, %%rsp; mov %%rsp, %%rdi; rep stosq; add %2, %%rsp"
+                     : "+c"(words) : "a"(UINT64_C(0)), "i"(WIPED) : "rdi", "cc", "memory");
 }
 
 int kummer1271_scalarmult(uint8_t *out, const uint8_t *scalar, const uint8_t *point) {
