@@ -76,6 +76,12 @@ void testSecrets(void) {
         secretEntries[e].function(out, scalar, point);
         check(VALGRIND_COUNT_ERRORS == before, secretEntries[e].name, "a branch or address depends on the secret");
     }
+    if (subject.curve->add) {
+        const unsigned before = VALGRIND_COUNT_ERRORS;
+        VALGRIND_MAKE_MEM_UNDEFINED(point, subject.curve->bytes);
+        subject.curve->add(out, point, point);
+        check(VALGRIND_COUNT_ERRORS == before, "add", "a branch or address depends on the operands");
+    }
 }
 
 static double welch(const double *times, const uint8_t *classes, long samples, double cutoff) {

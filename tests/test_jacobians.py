@@ -63,6 +63,12 @@ def test_a_built_in_curve(tmp_path, name):
     ):
         parts = parts_of(loaded, coding.scalar(k), len(split.basis), split.bits // 64 + 1)
         assert max(map(abs, parts)) <= split.bound
+    hardest = [
+        parts_of(loaded, coding.scalar(k), len(split.basis), split.bits // 64 + 1)
+        for k in coding.hardest_scalars()
+    ]
+    assert 0.999 * split.bound < -min(map(min, hardest)) <= split.bound
+    assert 0.999 * split.bound < max(map(max, hardest)) <= split.bound
     if name == "bk127":
         published = VECTORS["bk127_decomposition"]
         assert parts_of(loaded, coding.scalar(int(published["k"])), 4, 2) == list(

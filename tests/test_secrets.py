@@ -31,7 +31,7 @@ def test_no_branch_address_or_stack_word_depends_on_a_secret(
 ):
     monkeypatch.setenv("CC", compiler)
     run = under_valgrind(tmp_path, curve_files(name).files, level)
-    assert (run.returncode, run.stderr) == (0, "") and "3 passed" in run.stdout
+    assert (run.returncode, run.stderr) == (0, "") and " 0 failed" in run.stdout
     assert harness(tmp_path, {}, "test", cflags=level).returncode == 0
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 from ..curve.genus2 import JacobianCurve
 from ..curve.jacobian import Divisor
+from ..curve.lattice import decomposition
 from ..errors import InputError, Where
 from .answers import Answer, multiplications
 
@@ -55,6 +56,16 @@ class DivisorCoding:
         ]
         return [[], values[1::2], values][encoded[0]]
 
+    def hardest_scalars(self) -> list[int]:
+        """Those whose parts are longest, of either sign."""
+        curve, r = self.curve, self.curve.order
+        corners = decomposition(curve.lattice, self.scalar_bits).corners()
+        scalars = [
+            sum(k * curve.eigenvalue**i for i, k in enumerate(parts)) % r for parts in corners
+        ]
+        scalars += [-k % r for k in scalars]
+        return [k + r * i for k in scalars for i in range(min(curve.cofactor, 2))]
+
     def answers(self) -> Iterator[Answer]:
         yield from self._multiples()
         yield from self._sums()
@@ -71,6 +82,7 @@ class DivisorCoding:
         size, point = r * curve.cofactor, self._points()[1]
         edges = {"0": 0, "1": 1, "2": 2, "r - 2": r - 2, "r - 1": r - 1, "r": r, "r + 1": r + 1}
         cases = [(f"scalar {name}", k, g) for name, k in (edges | {"all ones": top - 1}).items()]
+        cases += [("a scalar with a long part", k, g) for k in self.hardest_scalars()]
         third = jacobian.multiply(pow(3, -1, size) if size % 3 else 1, point)
         cases += [
             ("the identity", rng.randrange(top), jacobian.identity),

@@ -43,6 +43,7 @@ class JacobianCurve(Curve):
     model: Model
     generator: Divisor
     strategy: Strategy
+    eigenvalue: int  # of the map from one part's point to the next
     lattice: lattice.Matrix  # of the combinations of powers of phi that kill the whole group
 
     @property
@@ -70,6 +71,7 @@ def read_jacobian(root: Item, path: Path, overrides: Mapping[str, str]) -> Jacob
     given = keys | {key: Item(value, Where(f"--{key}")) for key, value in overrides.items()}
     strategy = _strategy(family, given)
     eigenvalue = _eigenvalue(curve, model, generator, keys) if kind.automorphism else 1
+    eigenvalue = pow(eigenvalue, 4 // strategy.dimension, curve.order)
     kernel = _kernel(curve, model, eigenvalue, strategy.dimension, keys["cofactor"])
     if "lattice" in keys and strategy.dimension == 4:
         rows = [numbers(row, "a row", 4) for row in keys["lattice"].items("'lattice'")]
@@ -79,7 +81,12 @@ def read_jacobian(root: Item, path: Path, overrides: Mapping[str, str]) -> Jacob
             raise keys["lattice"].fail("these rows are longer than the scalars that they split")
         kernel = rows
     return JacobianCurve(
-        **vars(curve), model=model, generator=generator, strategy=strategy, lattice=kernel
+        **vars(curve),
+        model=model,
+        generator=generator,
+        strategy=strategy,
+        eigenvalue=eigenvalue,
+        lattice=kernel,
     )
 
 
@@ -166,4 +173,4 @@ def _kernel(
         images = lattice.powers(phi, tuple(rest), dimension)
         basis = lattice.relations(jacobian, images, LARGEST_LISTED_COFACTOR)
     basis = basis or [[cofactor * (i == j) for j in range(dimension)] for i in range(dimension)]
-    return lattice.reduced_kernel(basis, eigenvalue ** (4 // dimension), curve.order)
+    return lattice.reduced_kernel(basis, eigenvalue, curve.order)

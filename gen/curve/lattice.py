@@ -78,6 +78,17 @@ class Decomposition:
     def bits(self) -> int:
         return self.bound.bit_length()
 
+    def corners(self) -> list[list[int]]:
+        """For each part, parts that come close to its bound, which random scalars seldom do."""
+        found = []
+        for signs in zip(*self.basis, strict=True):
+            rows = [
+                [x if sign > 0 else -x for x in row]
+                for sign, row in zip(signs, self.basis, strict=True)
+            ]
+            found.append([sum(column) * 4999 // 10000 for column in zip(*rows, strict=True)])
+        return found
+
 
 def decomposition(lattice: Matrix, scalar_bits: int) -> Decomposition:
     """The bound is exact arithmetic, not a sample.

@@ -66,6 +66,7 @@ struct curve {
     int (*scalarmult_base)(uint8_t *out, const uint8_t *scalar);
     int (*keypair)(uint8_t *public_key, uint8_t *secret_key);
     int (*dh)(uint8_t *shared, const uint8_t *their_public_key, const uint8_t *secret_key);
+    int (*add)(uint8_t *out, const uint8_t *p, const uint8_t *q); /* NULL on a Kummer surface */
     const struct answer *answers;
     size_t answer_count;
 };
