@@ -2,7 +2,7 @@
 
 import ctypes
 import json
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -205,3 +205,46 @@ def test_a_curve_file_is_verified(cli, tmp_path, name, old, new, message):
     (tmp_path / "c.yaml").write_text((ROOT / f"curves/{name}.yaml").read_text().replace(old, new))
     run = cli("gen", "c.yaml")
     assert run.status == 2 and message in run.err
+
+
+@pytest.mark.parametrize(
+    ("family", "p", "coefficients", "order", "cofactor", "generator", "right"),
+    [
+        ("fkt", 17, {"f1": 5}, 89, 1, [13, 4, 0, 5], False),
+        ("fkt", 17, {"f1": 5}, 89, 2, [13, 4, 0, 5], True),
+        # Rational points do not span these groups.
+        ("bk", 11, {"f0": 9}, 5, 11, [0, 0, 0, 3], True),
+        ("genus2", 7, {"f0": 3, "f2": 6, "f3": 2}, 5, 6, [1, 2, 3, 0], True),
+        ("genus2", 3, {"f0": 1, "f1": 2, "f2": 1}, 5, 2, [0, 1], True),
+    ],
+)
+def test_the_cofactor_is_checked(
+    cli, tmp_path, family, p, coefficients, order, cofactor, generator, right
+):
+    keys = {"family": family, "prime": p, "coefficients": coefficients, "order": order}
+    (tmp_path / "multiply.yaml").write_text(
+        json.dumps(keys | {"cofactor": cofactor, "generator": generator})
+    )
+    run = cli("test", "multiply.yaml")
+    assert run.status == (0 if right else 2) and ("does not have order" in run.err) != right
+
+
+def test_a_skew_lattice_and_a_generator_of_degree_1(tmp_path):
+    curve = load_target("bk127")
+    rows = [[a + (b << 50) for a, b in zip(*pair, strict=True)] for pair in pairwise(curve.lattice)]
+    keys = {
+        "family": "bk",
+        "prime": curve.p,
+        "coefficients": {"f0": 17},
+        "order": curve.order,
+        "cofactor": 1,
+    }
+    keys |= {
+        "generator": curve.model.jacobian.point_above(1).coordinates(),
+        "lattice": [*rows, curve.lattice[3]],
+    }
+    (tmp_path / "skew.yaml").write_text(json.dumps(keys | {"zeta": curve.model.constants["zeta"]}))
+    files = curve_files(str(tmp_path / "skew.yaml")).files
+    # A table that held the generator would leak the lowest digit of the secret.
+    assert "B is another element" in files["skew.c"] and "CAN_BLIND 1" in files["skew.c"]
+    assert harness(tmp_path / "c", files, "test", cflags="-O2").returncode == 0

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from ..curve.genus2 import JacobianCurve
-from ..curve.jacobian import Divisor
+from ..curve.jacobian import Divisor, Jacobian
 from ..curve.lattice import decomposition
 from ..field.span import WORD, WORD_MAX
 from ..formula.read import load_formula
@@ -18,6 +18,10 @@ from .library import Library
 DIGIT_BITS, ROW_ENTRIES = 5, 16
 BLINDING_DIGITS = 20
 
+_SMALL_FIELD = (
+    "Over a field this small, exceptional cases are not negligible. Results are right, but the time"
+    " may depend on the scalar."
+)
 _COMMON = ("decode", "encode", "negate-if", "complete-add", "inv-checked", "select", "sqrt")
 _COMPRESSION = ("compress-signs", "decompress-norm", "decompress-trace", "decompress-end")
 _BY_SYSTEM = ("dbl", "madd", "lookup-add", "from-aff", "batch-product", "batch-affine", "finish")
@@ -47,35 +51,54 @@ def _describe_method(curve: JacobianCurve) -> str:
     ) + f", {coordinates}"
 
 
-def _base_multiples(curve: JacobianCurve, rows: int) -> list[list[Divisor]]:
-    jacobian, base, table = curve.model.jacobian, curve.generator, []
+def _multiples(jacobian: Jacobian, base: Divisor, rows: int) -> list[list[Divisor]] | None:
+    """None if an entry has degree below 2: meeting it would show a digit of the secret."""
+    table = []
     for _ in range(rows):
         row, twice = [base], jacobian.add(base, base)
         while len(row) < ROW_ENTRIES:
             row.append(jacobian.add(row[-1], twice))
+        if any(d.degree < 2 for d in row):
+            return None
         table.append(row)
         base = jacobian.add(row[-1], base)
     return table
 
 
+def _tables(curve: JacobianCurve, scalar_bits: int) -> tuple[Divisor, list[list[Divisor]], bool]:
+    """The point that chains start at, a table of multiples, and whether they are the generator's.
+
+    Another element's table serves for blinding alone. In a tiny group there may be none.
+    """
+    jacobian, rng = curve.model.jacobian, Random(0)
+    # These come from a seeded generator, so nobody knows their logarithms.
+    elements = (d for _ in range(200) if (d := jacobian.random(rng)).degree == 2)
+    if (offset := next(elements, None)) is None:
+        return jacobian.identity, [], False
+    # A scalar is made odd by adding the order, which may take one more bit.
+    rows = scalar_bits // DIGIT_BITS + 1
+    # A small subgroup of a large group has too few multiples to blind with.
+    ample = curve.order >> (DIGIT_BITS * BLINDING_DIGITS) or curve.cofactor < curve.order
+    if ample and (table := _multiples(jacobian, curve.generator, rows)):
+        return offset, table, True
+    tables = (_multiples(jacobian, base, min(rows, BLINDING_DIGITS)) for base in elements)
+    return offset, next(filter(None, tables), []), False
+
+
 def _words(number: int, count: int) -> list[int]:
-    """In two's complement."""
+    """Modulo 2^(64 * count)."""
     return [(number >> (WORD * i)) & WORD_MAX for i in range(count)]
 
 
 def jacobian_library(curve: JacobianCurve) -> Library:
-    coding, roles, jacobian = DivisorCoding(curve), _kernels(curve), curve.model.jacobian
+    coding, roles = DivisorCoding(curve), _kernels(curve)
     constants = curve.model.constants
     requests = [
         Request(load_formula(name), constants, role in _HOT) for role, name in roles.items()
     ]
     name, split = identifier(curve.name), decomposition(curve.lattice, coding.scalar_bits)
     part_words = split.bits // WORD + 1
-    # A scalar is made odd by adding the order, which may take one more bit.
-    multiples = _base_multiples(curve, coding.scalar_bits // DIGIT_BITS + 1)
-    # Chains start here. It comes from a seeded generator, so nobody knows its logarithm.
-    rng = Random(0)
-    offset = next((d for _ in range(100) if (d := jacobian.random(rng)).degree == 2), None)
+    offset, multiples, fixed_base = _tables(curve, coding.scalar_bits)
 
     def context(compiled: Compiled) -> dict[str, Any]:
         field = compiled.field
@@ -83,17 +106,13 @@ def jacobian_library(curve: JacobianCurve) -> Library:
         def held(elements: Sequence[int]) -> list[int]:
             return [word for x in elements for word in _words(field.encode(x), field.words)]
 
-        def affine(d: Divisor | None) -> list[int]:
-            return held(d.coordinates() if d and d.degree == 2 else [0] * 4)
+        def affine(d: Divisor) -> list[int]:
+            return held(d.coordinates() or [0] * 4)
 
-        usable = [
-            sum((d.degree == 2 and bool(offset)) << i for i, d in enumerate(row))
-            for row in multiples
-        ]
         return {
             "curve": curve,
             "coding": coding,
-            "warning": "",
+            "warning": _SMALL_FIELD if curve.p >> WORD == 0 else "",
             "strategy": curve.strategy,
             "call": {
                 identifier(role): f"{name}_{identifier(formula)}" for role, formula in roles.items()
@@ -101,13 +120,14 @@ def jacobian_library(curve: JacobianCurve) -> Library:
             "split": split,
             "part_words": part_words,
             "basis": [[_words(-x, part_words) for x in row] for row in split.basis],
-            "multipliers": [_words(m, split.shift // WORD + 1) for m in split.multipliers],
+            "multipliers": [_words(m, split.shift // WORD + part_words) for m in split.multipliers],
             "one": held([1]),
             "two": held([2]),
             "offset": affine(offset),
-            "multiples": [list(map(affine, row)) for row in multiples],
-            "usable": usable if min(usable) < 2**ROW_ENTRIES - 1 else None,
-            "blinding_digits": min(BLINDING_DIGITS, len(multiples)),
+            "multiples": [list(map(affine, row)) for row in multiples or [[offset]]],
+            "can_blind": bool(multiples),
+            "fixed_base": fixed_base,
+            "blinding_digits": min(BLINDING_DIGITS, len(multiples) or 1),
             "answers": list(coding.answers()),
         }
 

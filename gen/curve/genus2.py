@@ -13,7 +13,7 @@ from ..errors import Where, quote, suggest
 from ..formula.document import Item
 from . import lattice
 from .file import COMMON_KEYS, TEXT_KEYS, Curve, common_fields, number, numbers
-from .jacobian import Divisor, Jacobian
+from .jacobian import Divisor, Jacobian, fits_hasse_weil
 from .models import KINDS, Model, has_order, root_of_unity
 
 # Up to this size the cofactor's part of the group is listed, which gives the densest lattice.
@@ -70,16 +70,17 @@ def read_jacobian(root: Item, path: Path, overrides: Mapping[str, str]) -> Jacob
         raise keys["order"].fail("the generator does not have this order")
     given = keys | {key: Item(value, Where(f"--{key}")) for key, value in overrides.items()}
     strategy = _strategy(family, given)
-    eigenvalue = _eigenvalue(curve, model, generator, keys) if kind.automorphism else 1
-    eigenvalue = pow(eigenvalue, 4 // strategy.dimension, curve.order)
+    of_phi = _eigenvalue(curve, model, generator, keys) if kind.automorphism else 1
+    eigenvalue = pow(of_phi, 4 // strategy.dimension, curve.order)
     kernel = _kernel(curve, model, eigenvalue, strategy.dimension, keys["cofactor"])
-    if "lattice" in keys and strategy.dimension == 4:
+    if "lattice" in keys:
+        whole = _kernel(curve, model, of_phi, 4, keys["cofactor"])
         rows = [numbers(row, "a row", 4) for row in keys["lattice"].items("'lattice'")]
-        if len(rows) != 4 or not lattice.spans_within(rows, kernel):
+        if len(rows) != 4 or not lattice.spans_within(rows, whole):
             raise keys["lattice"].fail("these are not 4 independent rows that kill the whole group")
         if max(abs(x) for row in rows for x in row) > curve.order * curve.cofactor:
             raise keys["lattice"].fail("these rows are longer than the scalars that they split")
-        kernel = rows
+        kernel = rows if strategy.dimension == 4 else kernel
     return JacobianCurve(
         **vars(curve),
         model=model,
@@ -150,13 +151,19 @@ def _kernel(
         raise item.fail("the order must not divide the cofactor")
     rest: list[Divisor] = []
     size = 1
-    for attempt in range(60):
-        if attempt >= 3 and (size == cofactor or cofactor > LARGEST_LISTED_COFACTOR):
+    # If no other multiple of the order can be a group order, there is little left to check.
+    rivals = (fits_hasse_weil(curve.order * (cofactor + step), curve.p, 2) for step in (-1, 1))
+    fewest = 30 if any(rivals) else 3
+    for attempt in range(100):
+        if attempt >= fewest and (size == cofactor or cofactor > LARGEST_LISTED_COFACTOR):
             break
-        sample = jacobian.multiply(curve.order, jacobian.random(rng))
+        # A divisor of degree 1 joins in at times, since pairs may span only half the group.
+        point = jacobian.point_above(rng.randrange(curve.p)) or jacobian.identity
+        element = jacobian.add(jacobian.random_pair(rng), point)
+        sample = jacobian.multiply(curve.order, element)
         if jacobian.multiply(cofactor, sample).degree:
             raise wrong
-        if size < cofactor <= LARGEST_LISTED_COFACTOR:
+        if cofactor <= LARGEST_LISTED_COFACTOR:
             found = lattice.relations(jacobian, [(d,) for d in (*rest, sample)], cofactor)
             if found is None:
                 raise wrong
