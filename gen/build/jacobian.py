@@ -7,7 +7,7 @@ from typing import Any
 from ..curve.genus2 import JacobianCurve
 from ..curve.jacobian import Divisor, Jacobian
 from ..curve.lattice import decomposition
-from ..field.span import WORD, WORD_MAX
+from ..field.span import WORD, to_words
 from ..formula.read import load_formula
 from ..pipeline import Compiled, Request
 from ..text import identifier
@@ -85,11 +85,6 @@ def _tables(curve: JacobianCurve, scalar_bits: int) -> tuple[Divisor, list[list[
     return offset, next(filter(None, tables), []), False
 
 
-def _words(number: int, count: int) -> list[int]:
-    """Modulo 2^(64 * count)."""
-    return [(number >> (WORD * i)) & WORD_MAX for i in range(count)]
-
-
 def jacobian_library(curve: JacobianCurve) -> Library:
     coding, roles = DivisorCoding(curve), _kernels(curve)
     constants = curve.model.constants
@@ -104,7 +99,7 @@ def jacobian_library(curve: JacobianCurve) -> Library:
         field = compiled.field
 
         def held(elements: Sequence[int]) -> list[int]:
-            return [word for x in elements for word in _words(field.encode(x), field.words)]
+            return [word for x in elements for word in to_words(field.encode(x), field.words)]
 
         def affine(d: Divisor) -> list[int]:
             return held(d.coordinates() or [0] * 4)
@@ -119,8 +114,10 @@ def jacobian_library(curve: JacobianCurve) -> Library:
             },
             "split": split,
             "part_words": part_words,
-            "basis": [[_words(-x, part_words) for x in row] for row in split.basis],
-            "multipliers": [_words(m, split.shift // WORD + part_words) for m in split.multipliers],
+            "basis": [[to_words(-x, part_words) for x in row] for row in split.basis],
+            "multipliers": [
+                to_words(m, split.shift // WORD + part_words) for m in split.multipliers
+            ],
             "one": held([1]),
             "two": held([2]),
             "offset": affine(offset),

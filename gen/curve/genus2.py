@@ -74,7 +74,9 @@ def read_jacobian(root: Item, path: Path, overrides: Mapping[str, str]) -> Jacob
     eigenvalue = pow(of_phi, 4 // strategy.dimension, curve.order)
     kernel = _kernel(curve, model, eigenvalue, strategy.dimension, keys["cofactor"])
     if "lattice" in keys:
-        whole = _kernel(curve, model, of_phi, 4, keys["cofactor"])
+        whole = kernel
+        if strategy.dimension != 4:
+            whole = _kernel(curve, model, of_phi, 4, keys["cofactor"])
         rows = [numbers(row, "a row", 4) for row in keys["lattice"].items("'lattice'")]
         if len(rows) != 4 or not lattice.spans_within(rows, whole):
             raise keys["lattice"].fail("these are not 4 independent rows that kill the whole group")

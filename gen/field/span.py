@@ -30,5 +30,6 @@ class Span(NamedTuple):
         return Span(self.lo * factor, self.hi * factor)
 
 
-def to_words(number: int) -> list[int]:
-    return [(number >> (WORD * i)) & WORD_MAX for i in range(Span(0, number).words)]
+def to_words(number: int, count: int = 0) -> list[int]:
+    """All its words; or with a count, that many, in two's complement."""
+    return [(number >> (WORD * i)) & WORD_MAX for i in range(count or Span(0, number).words)]
